@@ -1,0 +1,5 @@
+"""The mathematics of Latent Lab: PCA, probabilistic PCA, factor analysis and ICA."""
+
+from latent_core.errors import InputError
+
+__all__ = ["InputError"]

@@ -1,0 +1,1 @@
+"""What the pages share: the course table, the experiment frame, the stage and the theme."""
