@@ -1,0 +1,1 @@
+"""Separate the sounds in a recording made with several microphones."""
