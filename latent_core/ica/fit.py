@@ -1,0 +1,160 @@
+"""`fit_ica`: screen the rows, whiten, unmix, and judge the result."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from latent_core.arrays import Array, Indices
+from latent_core.errors import InputError
+from latent_core.ica import notes
+from latent_core.ica.gaussianity import gaussian_sources
+from latent_core.ica.model import ICA
+from latent_core.ica.screening import outlying_rows, silent_rows
+from latent_core.ica.solver import solve
+from latent_core.ica.whitening import Signals, Whitening, fit_whitening, reciprocal
+from latent_core.moments import largest_entry_signs
+from latent_core.validation import as_matrix, check_k, column_labels
+
+MIN_ROWS = 8
+MAX_SOURCES = 256
+
+
+def fit_ica(x: ArrayLike, k: int | None = None, *, seed: int = 0) -> ICA:
+    """Find k independent sources in the rows of `x` (n×d), by maximum likelihood.
+
+    Each source's density is fitted too, so peaked, flat and skewed sources can occur together.
+    k defaults to the rank of the data, and a larger k is reduced to it, with a note.
+
+    >>> from latent_core.sources import draw, mix
+    >>> x = mix(draw(["uniform", "laplace"], 2000), [[1.0, 0.5], [0.3, 1.0]])
+    >>> fit_ica(x).identifiable
+    True
+    """
+    data = as_matrix(x, min_rows=MIN_ROWS)
+    k = _checked_k(k, *data.shape)
+    labels = column_labels(x, data.shape[1])
+    everything = _whiten(data, k)
+    if everything.k == 0:
+        raise InputError("Every column is constant. ICA needs data that vary.")
+    if everything.k > len(data) - 2:
+        raise InputError(
+            f"{len(data)} rows cannot determine {everything.k} sources. "
+            "Choose a small k, or add rows."
+        )
+
+    rows, remarks = everything, []
+    silent = silent_rows(data, everything.whitening)
+    if len(silent) and (sounding := _without(everything, silent, k)):
+        rows, remarks = sounding, [notes.on_silence(len(silent))]
+
+    model = None
+    outliers, ordinary = _trim(rows, k)
+    if ordinary is not rows:
+        trimmed = _fit(ordinary, labels, seed)
+        # If only noise is left without them, the far rows were the signal: rare spikes.
+        model = trimmed if trimmed.identifiable else None
+    if len(outliers):
+        positions = np.delete(np.arange(len(data)), silent)[outliers] if remarks else outliers
+        remarks.append(notes.on_outliers(positions, set_aside=model is not None))
+    if model is not None or rows is not everything:
+        model = _standardized_on(data, model or _fit(rows, labels, seed))
+    else:
+        model = _fit(rows, labels, seed)
+    return replace(model, notes=(*remarks, *model.notes))
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """Some rows of the data, with their own whitening."""
+
+    x: Array
+    whitening: Whitening
+    z: Signals
+
+    @property
+    def k(self) -> int:
+        return len(self.z) - 1
+
+
+def _checked_k(k: int | None, n: int, d: int) -> int:
+    if k is None:
+        if min(d, n - 1) > MAX_SOURCES:
+            raise InputError(
+                f"ICA finds at most {MAX_SOURCES} sources, and the data have {d} columns. "
+                "Choose k, the number of sources."
+            )
+        return min(d, n - 1)
+    largest, reason = min(
+        (d, f"there are only {d} columns"),
+        (n - 2, f"there are only {n} rows"),
+        (MAX_SOURCES, f"ICA finds at most {MAX_SOURCES} sources"),
+    )
+    return check_k(k, largest, reason)
+
+
+def _whiten(x: Array, k: int) -> _Rows:
+    whitening = fit_whitening(x, k)
+    return _Rows(x, whitening, whitening.apply(x))
+
+
+def _without(rows: _Rows, unwanted: Indices, k: int) -> _Rows | None:
+    """The other rows, unless they are too few or lack a direction that the data have."""
+    if len(rows.x) - len(unwanted) < max(MIN_ROWS, k + 2):
+        return None
+    rest = _whiten(np.delete(rows.x, unwanted, axis=0), k)
+    return rest if rest.whitening.rank >= min(rows.whitening.rank, len(rest.x) - 1) else None
+
+
+def _trim(rows: _Rows, k: int) -> tuple[Indices, _Rows]:
+    """The outliers, and the rows without them. One outlier can hide another, so look again."""
+    found = np.empty(0, dtype=np.intp)
+    rest = rows
+    for _ in range(4):
+        fresh = outlying_rows(rest.z)
+        # Many far rows are no accident, but the heavy tails that ICA looks for.
+        if not 0 < len(fresh) <= 2 + len(rows.x) // 50 - len(found):
+            break
+        found = np.union1d(found, np.delete(np.arange(len(rows.x)), found)[fresh])
+        if (smaller := _without(rows, found, k)) is None:
+            return found, rows
+        rest = smaller
+    return found, rest
+
+
+def _fit(rows: _Rows, labels: list[str], seed: int) -> ICA:
+    whitening, solution = rows.whitening, solve(rows.z, seed)
+    mixing = whitening.backward @ np.linalg.inv(solution.unmixing)
+    # Order and signs are read from standardised columns, so that units cannot change them.
+    standardized = mixing * reciprocal(whitening.spreads)[:, None]
+    order = np.argsort(-(standardized**2).sum(axis=0), kind="stable")
+    signs = largest_entry_signs(standardized)[order]
+    unmixing = solution.unmixing[order] * signs[:, None]
+    gaussian = tuple(gaussian_sources(rows.z, unmixing).tolist())
+    return ICA(
+        mean=whitening.mean,
+        unmixing=unmixing @ whitening.forward,
+        mixing=mixing[:, order] * signs,
+        identifiable=len(gaussian) <= 1,
+        gaussian_sources=gaussian,
+        converged=solution.converged,
+        densities=solution.densities.reordered(order).rescaled(signs, np.zeros(rows.k)),
+        noise_variances=whitening.noise_variance * whitening.units**2,
+        notes=(
+            *notes.on_columns(rows.x, whitening, labels),
+            *notes.on_sources(gaussian, solution.converged),
+        ),
+    )
+
+
+def _standardized_on(x: Array, model: ICA) -> ICA:
+    """The same model, with sources of mean 0 and variance 1 over all rows, fitted or not."""
+    y = model.transform(x)
+    shift, scale = y.mean(axis=0), y.std(axis=0)
+    return replace(
+        model,
+        mean=model.mean + model.mixing @ shift,
+        unmixing=model.unmixing / scale[:, None],
+        mixing=model.mixing * scale,
+        densities=model.densities.rescaled(scale, shift),
+    )

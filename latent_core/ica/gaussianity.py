@@ -1,0 +1,72 @@
+"""Which recovered sources cannot be told from Gaussian noise.
+
+Two things make a Gaussian source look less Gaussian than it is: ICA has searched for the least
+Gaussian directions, and autocorrelated rows carry less evidence than independent ones. The test
+allows for both.
+"""
+
+import numpy as np
+from scipy import fft
+
+from latent_core.arrays import Array, Indices
+from latent_core.ica.whitening import Signals
+
+# Variances of exp(−y²/2) and y·exp(−y²/2) over standardised Gaussian samples.
+_VARIANCES = np.array([[1 / np.sqrt(3) - 9 / 16], [1 / np.sqrt(27) - 1 / 8]])
+_MAX_ROWS = 2**18
+_BATCHES = 16
+
+
+def gaussian_sources(z: Signals, unmixing: Array) -> Indices:
+    """The sources Bz that look Gaussian. A few evenly spaced rows usually clear them all."""
+    k, n = len(unmixing), z.shape[1]
+    rows = max(1500, 100 * k)
+    while True:
+        stride = max(n // min(rows, _MAX_ROWS), 1)
+        y = unmixing.astype(np.float32) @ np.ascontiguousarray(z[:k, ::stride])
+        suspects = _explained_by_chance(non_gaussianity(y))
+        if len(suspects) == 0 or stride == 1 or rows >= _MAX_ROWS:
+            return suspects
+        rows *= 12
+
+
+def non_gaussianity(y: Signals) -> Array:
+    """For each row of `y`, a statistic that is about χ² with 2 degrees of freedom if Gaussian."""
+    n = y.shape[1]
+    y = y - y.mean(axis=1, keepdims=True)
+    y /= np.sqrt(np.vecdot(y, y) / n + 1e-30)[:, None]
+    square = y * y
+    bell = np.exp(-square / 2)
+    # An even and an odd contrast, less the parts that standardising has fixed.
+    contrasts = np.array([bell - 0.5**0.5 + (square - 1) / 32**0.5, y * (bell - 8**-0.5)])
+    variances = _VARIANCES * _gaussian_inflation(y)
+    if n >= 8 * _BATCHES:
+        # A tone is strongly autocorrelated, yet every stretch of it shows the same shape.
+        length = n // _BATCHES
+        batches = contrasts[:, :, : length * _BATCHES].reshape(2, len(y), _BATCHES, length)
+        observed = length * batches.mean(axis=3).var(axis=2, ddof=1)
+        variances = np.clip(3 * observed, _VARIANCES, variances)
+    return np.asarray(n * (contrasts.mean(axis=2) ** 2 / variances).sum(axis=0))
+
+
+def _gaussian_inflation(y: Signals) -> Array:
+    """At most how much a Gaussian process's autocorrelation ρ inflates each contrast's variance.
+
+    By Mehler's formula the factor is Σρ⁴ over all lags for the even one, Σ|ρ|³ for the odd one.
+    """
+    n = y.shape[1]
+    size = fft.next_fast_len(n + n // 4, real=True)
+    spectrum = fft.rfft(y, size)
+    rho = np.abs(fft.irfft(spectrum * spectrum.conj(), size)[:, 1 : n // 4]) / n
+    square = rho * rho
+    return 1 + 2 * np.array([np.vecdot(square, square), np.vecdot(square, rho)], dtype=float)
+
+
+def _explained_by_chance(statistics: Array) -> Indices:
+    """The largest group of weakest sources that a search of pure noise could have produced.
+
+    The best direction among m Gaussian ones scores under 4 + 4.5m in about 98% of samples.
+    """
+    order = np.argsort(statistics)
+    sizes = np.arange(1, len(order) + 1)
+    return np.sort(order[: sizes[statistics[order] < 4 + 4.5 * sizes].max(initial=0)])

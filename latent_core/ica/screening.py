@@ -1,0 +1,28 @@
+"""Rows that would mislead ICA: digital silence, and a few wild outliers."""
+
+import numpy as np
+
+from latent_core.arrays import Array, Indices
+from latent_core.ica.whitening import Signals, Whitening
+
+_PROBE_ROWS = 256
+
+
+def silent_rows(x: Array, whitening: Whitening) -> Indices:
+    """The rows of zeros in signals that swing about zero, if they are over 1% of all rows.
+
+    Silence that all sources share makes them dependent, and makes a flat source look peaked.
+    """
+    probe = x[:: len(x) // _PROBE_ROWS + 1]
+    centred = (np.abs(whitening.mean) <= 0.1 * whitening.spreads).all()
+    if not centred or probe.any(axis=1).mean() >= 0.99:
+        return np.empty(0, dtype=np.intp)
+    return np.flatnonzero(~x.any(axis=1))
+
+
+def outlying_rows(z: Signals) -> Indices:
+    """Rows that lie far beyond the others, each holding over 2% of some direction's variance."""
+    k, n = len(z) - 1, z.shape[1]
+    far = 50 + 10 * k
+    limit = max(0.02 * n, far * n / (n + far))  # a row's own pull on the variance hides its size
+    return np.flatnonzero(np.einsum("ij,ij->j", z[:k], z[:k]) > limit)

@@ -1,0 +1,45 @@
+"""A rough separation of whitened data by rotation alone: FastICA with two contrasts.
+
+tanh(y) responds to peaked and flat sources, and tanh²(y) to skewed ones. Each source weighs the
+two by how far from Gaussian they find it, so no contrast has to be chosen in advance.
+"""
+
+import numpy as np
+
+from latent_core.arrays import Array
+from latent_core.ica.whitening import Signals
+
+# For Gaussian y, the variances of tanh(y) and tanh²(y) that a line in y does not explain.
+_NOISE = np.array([[0.0274], [0.0974]])
+_MAX_STEPS = 40
+
+
+def search(z: Signals, start: Array) -> tuple[Array, Array]:
+    """A rotation of white `z` (k×n), and each resulting source's non-Gaussianity on a χ² scale."""
+    k, n = z.shape
+    rotation, previous = _nearest_rotation(start), 0.0
+    responses = np.empty((2, k, n), dtype=np.float32)
+    tanh, tanh_squared = responses
+    for _ in range(_MAX_STEPS):
+        np.tanh(np.matmul(rotation.astype(np.float32), z, out=tanh), out=tanh)
+        np.square(tanh, out=tanh_squared)
+        slopes = np.array(
+            [n - np.vecdot(tanh, tanh), 2 * (tanh.sum(axis=1) - np.vecdot(tanh, tanh_squared))]
+        )
+        pulls = (responses @ z.T - slopes[:, :, None] * rotation) / n  # E[g(y) z] − E[g′(y)] b
+        excess = np.vecdot(pulls, rotation)  # zero for a Gaussian, by Stein's lemma
+        weights = excess / _NOISE
+        turned = _nearest_rotation((weights[:, :, None] * pulls).sum(axis=0))
+        strength = n * (weights * excess).sum(axis=0)
+        movement = float((strength * (1 - np.vecdot(turned, rotation) ** 2)).max())
+        rotation = turned
+        # Steps are small near a saddle too, but there they grow.
+        if movement < min(1.0, previous):
+            break
+        previous = movement
+    return rotation, strength
+
+
+def _nearest_rotation(matrix: Array) -> Array:
+    left, _, right = np.linalg.svd(matrix)
+    return left @ right
