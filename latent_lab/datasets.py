@@ -1,4 +1,4 @@
-"""The bundled data. Each loader reads its file once, and every visitor shares the read-only result."""
+"""The bundled data. Each loader reads its file once; all visitors share the read-only result."""
 
 import csv
 from dataclasses import dataclass
