@@ -1,5 +1,29 @@
 """The mathematics of Latent Lab: PCA, probabilistic PCA, factor analysis and ICA."""
 
-from latent_core.errors import InputError
+from importlib import import_module
+from types import ModuleType
 
-__all__ = ["InputError"]
+from latent_core.errors import InputError
+from latent_core.fa import FactorAnalysis, fit_fa, fit_fa_from_covariance
+from latent_core.pca import PCA, fit_pca
+from latent_core.ppca import PPCA, fit_ppca
+from latent_core.rotation import rotate
+
+__all__ = [
+    "PCA",
+    "PPCA",
+    "FactorAnalysis",
+    "InputError",
+    "fit_fa",
+    "fit_fa_from_covariance",
+    "fit_pca",
+    "fit_ppca",
+    "rotate",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Load `latent_core.io` on first use: it imports pandas, which the models do not need."""
+    if name == "io":
+        return import_module("latent_core.io")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
