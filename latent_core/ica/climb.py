@@ -11,7 +11,7 @@ import numpy as np
 
 from latent_core.arrays import Array
 from latent_core.ica.densities import SourceDensities
-from latent_core.ica.whitening import Signals
+from latent_core.ica.signals import Signals, cross_products
 from latent_core.moments import row_blocks
 
 _MEMORY = 10
@@ -22,7 +22,7 @@ _SMALLEST_CURVATURE = 0.02  # turning two Gaussian sources into each other has n
 @dataclass(frozen=True)
 class Climb:
     unmixing: Array
-    remaining: float  # the last Newton step's largest entry, in standard errors
+    remaining: float  # the largest entry of the Newton step still to go, in standard errors
     passes: int
 
 
@@ -43,26 +43,36 @@ def climb(
     newton = _NewtonStep(sample, densities)
     history: deque[tuple[Array, Array, float]] = deque(maxlen=_MEMORY)
     gradient, passes = relative_gradient(z, unmixing, densities), 1
+    previous = 0.0
     while True:
         remaining = float(np.sqrt(z.shape[1] * np.abs(gradient * newton(gradient)).max()))
         if passes >= max_passes:
             return Climb(unmixing, remaining, passes)
         step = -_quasi_newton_step(gradient, history, newton)
         step /= max(1.0, np.linalg.norm(step, axis=1).max() / _LONGEST_STEP)
-        if remaining < tolerance:
-            return Climb(unmixing + step @ unmixing, remaining, passes)
+        # Near the top a step leaves about the share that the last one left, which saves a pass.
+        share_left = max(remaining / previous, 0.2) if remaining < previous else 1.0
+        if remaining * share_left < tolerance:
+            return Climb(unmixing + step @ unmixing, remaining * share_left, passes)
+        previous = remaining
         while True:
             trial = unmixing + step @ unmixing
             trial_gradient = relative_gradient(z, trial, densities)
             passes += 1
             # The slopes at both ends tell whether the loss fell. In single precision they stay
             # accurate long after differences of the loss itself have drowned in rounding.
-            before, after = float(np.vdot(gradient, step)), float(np.vdot(trial_gradient, step))
-            if after < -0.8 * before or passes >= max_passes:
+            before = np.vdot(gradient, step)
+            after = np.vdot(trial_gradient, np.linalg.solve(np.eye(len(step)) + step, step))
+            if after < -0.8 * before:
                 break
+            if passes >= max_passes:
+                return Climb(unmixing, remaining, passes)
             step *= 0.4
-        if after > before:
-            history.append((step, trial_gradient - gradient, after - before))
+        change = trial_gradient - gradient
+        if (curvature := float(np.vdot(step, change))) > 0:
+            history.append((step, change, curvature))
+        else:
+            history.clear()
         unmixing, gradient = trial, trial_gradient
 
 
@@ -74,11 +84,11 @@ def relative_gradient(z: Signals, unmixing: Array, densities: SourceDensities) -
     k, n = len(unmixing), z.shape[1]
     affine = np.column_stack([unmixing, -densities.centre]) * densities.sharpness[:, None]
     to_argument = affine.astype(np.float32)
-    products = np.zeros((k, k + 1))
-    for rows in row_blocks(n, k, min_rows=512):
+    products = np.zeros((k, k))
+    for rows in row_blocks(n, k // 2, min_rows=512):
         block = to_argument @ z[:, rows]
-        products += np.tanh(block, out=block) @ z[:, rows].T
-    scores = densities.slope[:, None] * unmixing + densities.bend[:, None] * products[:, :k] / n
+        products += cross_products(np.tanh(block, out=block), z[:k, rows])
+    scores = densities.slope[:, None] * unmixing + densities.bend[:, None] * products / n
     return scores @ unmixing.T - np.eye(k)
 
 
@@ -86,9 +96,9 @@ class _NewtonStep:
     """Solves with a Hessian that couples Dᵢⱼ to Dⱼᵢ only: blocks [[hᵢⱼ, 1], [1, hⱼᵢ]]."""
 
     def __init__(self, y: Signals, densities: SourceDensities) -> None:
-        sharpness, centre = np.float32([densities.sharpness, densities.centre])[:, :, None]
+        sharpness, centre = np.array([densities.sharpness, densities.centre], np.float32)[..., None]
         flatness = 1 - np.tanh(sharpness * (y - centre)) ** 2
-        bent = (densities.bend * densities.sharpness)[:, None] * (flatness @ (y * y).T)
+        bent = (densities.bend * densities.sharpness)[:, None] * cross_products(flatness, y * y)
         h = densities.slope[:, None] + bent / y.shape[1]  # hᵢⱼ = E[ψᵢ′(yᵢ) yⱼ²]
         self.diagonal = np.maximum(np.diag(h) + 1, 0.5)
         smallest_eigenvalue = (h + h.T - np.sqrt((h - h.T) ** 2 + 4)) / 2

@@ -1,6 +1,6 @@
 """One family of source densities that covers peaked, flat and skewed shapes.
 
-A source's score ψ = −(log p)′ is a line plus one bend:
+Minus a source's score, ψ = −(log p)′, is a line plus one bend:
 
     ψ(y) = slope·y + offset + bend·tanh(sharpness·(y − centre))
 
@@ -13,8 +13,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import logsumexp
 
-from latent_core.arrays import Array
-from latent_core.ica.whitening import Signals
+from latent_core.arrays import Array, Indices
+from latent_core.ica.signals import Signals
 
 # Candidate bends are compared on a histogram, so their number costs almost nothing.
 _BINS_PER_UNIT, _REACH = 64, 6
@@ -60,7 +60,7 @@ class SourceDensities:
             centre=(self.centre - shift) / scale,
         )
 
-    def reordered(self, order: Array) -> "SourceDensities":
+    def reordered(self, order: Indices) -> "SourceDensities":
         return SourceDensities(**{name: values[order] for name, values in vars(self).items()})
 
     def _energy(self, y: Array) -> Array:
@@ -73,7 +73,7 @@ def fit_densities(y: Signals) -> SourceDensities:
     """Fit each row of `y` (k×n; mean 0, variance 1) by score matching, which has a closed form.
 
     With t the candidate's tanh, and t⊥ what is left of t after regressing it on 1 and y, the best
-    score is y + bend·t⊥, where bend = (E t′ − E ty) / Var t⊥. The best candidate is the one that
+    ψ is y + bend·t⊥, where bend = (E t′ − E ty) / Var t⊥. The best candidate is the one that
     adds the most Fisher information to the Gaussian's.
     """
     k, n = y.shape

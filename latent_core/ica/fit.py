@@ -11,8 +11,9 @@ from latent_core.ica import notes
 from latent_core.ica.gaussianity import gaussian_sources
 from latent_core.ica.model import ICA
 from latent_core.ica.screening import outlying_rows, silent_rows
+from latent_core.ica.signals import Signals
 from latent_core.ica.solver import solve
-from latent_core.ica.whitening import Signals, Whitening, fit_whitening, reciprocal
+from latent_core.ica.whitening import Whitening, fit_whitening, reciprocal
 from latent_core.moments import largest_entry_signs
 from latent_core.validation import as_matrix, check_k, column_labels
 

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import fft
 
 from latent_core.arrays import Array, Indices
-from latent_core.ica.whitening import Signals
+from latent_core.ica.signals import Signals
 
 # Variances of exp(−y²/2) and y·exp(−y²/2) over standardised Gaussian samples.
 _VARIANCES = np.array([[1 / np.sqrt(3) - 9 / 16], [1 / np.sqrt(27) - 1 / 8]])
-_MAX_ROWS = 2**18
+_MAX_ROWS = 2**17
 _BATCHES = 16
 
 
@@ -21,10 +21,11 @@ def gaussian_sources(z: Signals, unmixing: Array) -> Indices:
     """The sources Bz that look Gaussian. A few evenly spaced rows usually clear them all."""
     k, n = len(unmixing), z.shape[1]
     rows = max(1500, 100 * k)
+    suspects = np.arange(k)
     while True:
         stride = max(n // min(rows, _MAX_ROWS), 1)
-        y = unmixing.astype(np.float32) @ np.ascontiguousarray(z[:k, ::stride])
-        suspects = _explained_by_chance(non_gaussianity(y))
+        y = unmixing[suspects].astype(np.float32) @ np.ascontiguousarray(z[:k, ::stride])
+        suspects = suspects[_explained_by_chance(non_gaussianity(y))]
         if len(suspects) == 0 or stride == 1 or rows >= _MAX_ROWS:
             return suspects
         rows *= 12

@@ -3,7 +3,8 @@
 import numpy as np
 
 from latent_core.arrays import Array, Indices
-from latent_core.ica.whitening import Signals, Whitening
+from latent_core.ica.signals import Signals
+from latent_core.ica.whitening import Whitening
 
 _PROBE_ROWS = 256
 

@@ -7,7 +7,7 @@ two by how far from Gaussian they find it, so no contrast has to be chosen in ad
 import numpy as np
 
 from latent_core.arrays import Array
-from latent_core.ica.whitening import Signals
+from latent_core.ica.signals import Signals, cross_products
 
 # For Gaussian y, the variances of tanh(y) and tanh²(y) that a line in y does not explain.
 _NOISE = np.array([[0.0274], [0.0974]])
@@ -26,7 +26,8 @@ def search(z: Signals, start: Array) -> tuple[Array, Array]:
         slopes = np.array(
             [n - np.vecdot(tanh, tanh), 2 * (tanh.sum(axis=1) - np.vecdot(tanh, tanh_squared))]
         )
-        pulls = (responses @ z.T - slopes[:, :, None] * rotation) / n  # E[g(y) z] − E[g′(y)] b
+        products = cross_products(responses.reshape(2 * k, n), z).reshape(2, k, k)
+        pulls = (products - slopes[:, :, None] * rotation) / n  # E[g(y) z] − E[g′(y)] b
         excess = np.vecdot(pulls, rotation)  # zero for a Gaussian, by Stein's lemma
         weights = excess / _NOISE
         turned = _nearest_rotation((weights[:, :, None] * pulls).sum(axis=0))

@@ -8,9 +8,9 @@ from latent_core.arrays import Array
 from latent_core.ica.climb import climb
 from latent_core.ica.densities import SourceDensities, fit_densities
 from latent_core.ica.search import search
-from latent_core.ica.whitening import Signals
+from latent_core.ica.signals import Signals
 
-_SAMPLE_ABOVE = 20_000  # rows; with fewer, the search sees them all and the seed barely matters
+_MANY_ROWS = 20_000
 _CLEARLY_FOUND = 100.0  # a source this strong in a sample is no accident of the sample
 _CONVERGED = 1.0  # standard errors
 _MAX_ROUNDS = 4
@@ -27,8 +27,9 @@ def solve(z: Signals, seed: int) -> Solution:
     """Find the sources of `z`: k white rows above a row of ones."""
     k, n = len(z) - 1, z.shape[1]
     unmixing, sample = _rough_unmixing(z[:k], np.random.default_rng(seed))
-    # Passes over few rows are cheap, so small problems are polished far below sampling error.
-    tolerance, settled = (_CONVERGED, 0.2) if n > _SAMPLE_ABOVE else (0.02, 0.01)
+    tolerance, settled = _CONVERGED, 0.2
+    if n <= _MANY_ROWS:  # passes are cheap, so polish until the seed leaves no trace
+        tolerance, settled, sample = 0.02, 0.01, z[:k]
     passes_left = _pass_budget(n, k)
     for _ in range(_MAX_ROUNDS):
         start = unmixing
@@ -48,7 +49,7 @@ def _rough_unmixing(z: Signals, rng: np.random.Generator) -> tuple[Array, Signal
     k, n = z.shape
     unmixing = rng.standard_normal((k, k))
     size = max(2500, 200 * k, n // 100)
-    while n > max(_SAMPLE_ABOVE, 2 * size):
+    while n > 2 * size:
         stride = n // size  # one row at random from each stretch: a fixed stride could alias
         sample = z.take(
             stride * np.arange(size) + rng.integers(n - stride * (size - 1), size=size), 1

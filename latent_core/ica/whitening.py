@@ -1,16 +1,12 @@
 """The first half of ICA: k uncorrelated, unit-variance combinations of the columns."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from latent_core.arrays import Array, Mask
+from latent_core.ica.signals import FEW_SIGNALS, Signals, cross_products
 from latent_core.moments import eigen_descending, mean_and_covariance, row_blocks, typical_row
-
-# Whitened data, one signal per row. They are all of size about 1, so single precision is ample.
-Signals: TypeAlias = NDArray[np.float32]
 
 # An eigenvalue below this share of the largest is rounding error, not a direction of the data.
 _RANK_TOLERANCE = 1e-11
@@ -96,7 +92,8 @@ class _Moments:
             self.mean = shift + offset
             self.variances = np.einsum("ij,ij->j", self.matrix, self.matrix)
         else:
-            self.mean, self.matrix = mean_and_covariance(x)
+            narrow = x.shape[1] <= FEW_SIGNALS
+            self.mean, self.matrix = _channel_moments(x) if narrow else mean_and_covariance(x)
             self.variances = np.diag(self.matrix)
 
     def spectrum(self, units: Array, k: int) -> tuple[Array, Array]:
@@ -108,6 +105,18 @@ class _Moments:
         values, row_vectors = eigen_descending(scaled @ scaled.T)
         vectors = scaled.T @ row_vectors[:, :k]
         return values, vectors * reciprocal(np.linalg.norm(vectors, axis=0))
+
+
+def _channel_moments(x: Array) -> tuple[Array, Array]:
+    """`mean_and_covariance` for a few channels, where short rows would make numpy slow."""
+    shift = typical_row(x)
+    total, products = np.zeros_like(shift), np.zeros((len(shift), len(shift)))
+    for rows in row_blocks(*x.shape):
+        channels = np.subtract(x[rows].T, shift[:, None], order="C")
+        total += channels @ np.ones(channels.shape[1])
+        products += cross_products(channels, channels)
+    offset = total / len(x)
+    return shift + offset, products / len(x) - np.outer(offset, offset)
 
 
 def _noise_variance(values: Array, k: int, d: int) -> float:

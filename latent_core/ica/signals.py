@@ -1,0 +1,19 @@
+"""The solver's layout: one signal per row, in single precision."""
+
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Whitened values are all of size about 1, so single precision is ample.
+Signals: TypeAlias = NDArray[np.float32]
+
+FEW_SIGNALS = 8
+
+_Float = TypeVar("_Float", np.float32, np.float64)
+
+
+def cross_products(a: NDArray[_Float], b: NDArray[_Float]) -> NDArray[_Float]:
+    """a bᵀ. For a few long rows, separate dot products are quicker than one matrix product."""
+    products: NDArray[_Float] = np.vecdot(a[:, None], b) if len(b) <= FEW_SIGNALS else a @ b.T
+    return products
