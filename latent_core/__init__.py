@@ -3,8 +3,10 @@
 from importlib import import_module
 from types import ModuleType
 
+from latent_core.cross_validation import CrossValidation, cross_validate
 from latent_core.errors import InputError
 from latent_core.fa import FactorAnalysis, fit_fa, fit_fa_from_covariance
+from latent_core.parallel import ParallelAnalysis, parallel_analysis
 from latent_core.pca import PCA, fit_pca
 from latent_core.ppca import PPCA, fit_ppca
 from latent_core.rotation import rotate
@@ -12,12 +14,16 @@ from latent_core.rotation import rotate
 __all__ = [
     "PCA",
     "PPCA",
+    "CrossValidation",
     "FactorAnalysis",
     "InputError",
+    "ParallelAnalysis",
+    "cross_validate",
     "fit_fa",
     "fit_fa_from_covariance",
     "fit_pca",
     "fit_ppca",
+    "parallel_analysis",
     "rotate",
 ]
 

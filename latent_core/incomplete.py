@@ -3,7 +3,7 @@
 Stacks of small matrices keep the row index last (k×k×n), so numpy's loops run over the rows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -73,6 +73,11 @@ def condition(block: Block, model: Parameters) -> Posteriors:
     distances = residuals**2 @ (1 / noise) + (means**2).sum(axis=0)
     normalizers = observed @ (LOG_2PI + np.log(noise)) + log_dets
     return Posteriors(means, covariances, residuals, -0.5 * (normalizers + distances))
+
+
+def total_log_likelihood(blocks: Iterable[Block], model: Parameters) -> float:
+    """The log-likelihood of the observed cells, summed over all rows."""
+    return float(sum(condition(block, model).log_likelihoods.sum() for block in blocks))
 
 
 def invert_stack(stack: Array) -> tuple[Array, Array]:

@@ -22,6 +22,15 @@ class Correlation:
     log_det: float  # NaN if R is singular
     collinear: Indices  # columns that are exact combinations of others
 
+    def unexplained(self) -> Array:
+        """The share of each variance that a regression on the other columns leaves, or a guess."""
+        d = self.root.shape[1]
+        if self.matrix is not None and len(self.root) == d and d <= LARGEST_WIDE_MATRIX:
+            return np.maximum(1 / np.linalg.inv(self.matrix).diagonal(), 0.01)
+        guess = np.full(d, 0.6)
+        guess[self.collinear] = 0.01
+        return guess
+
 
 def correlation_of_rows(x: Array, labels: list[str]) -> tuple[Columns, Correlation]:
     """The columns of complete data, and the correlations of those that are not constant."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from latent_core.arrays import Array
-from latent_core.fa.profile import LOWEST_UNIQUENESS, Solution, profile_cost
+from latent_core.fa.profile import LOWEST_UNIQUENESS, Solution, lead, profile_cost
 
 
 def newton(
@@ -33,7 +33,7 @@ def newton(
         if converged := bool(length * promise < tolerance):
             break
     w = np.exp(theta / 2)[:, None] * vectors[:, :k] * np.sqrt(np.maximum(values[:k] - 1, 0))
-    return Solution(w, np.exp(theta), cost, converged)
+    return Solution(w, np.exp(theta), cost, converged, lead(values, k))
 
 
 def evaluate(r: Array, k: int, theta: Array) -> tuple[float, Array, Array]:

@@ -25,12 +25,18 @@ class Solution(NamedTuple):
     uniquenesses: Array
     cost: float
     converged: bool
+    lead: float  # of the weakest factor over the next in line
 
 
 def profile_cost(theta: Array, top_values: Array) -> float:
     """The cost at θ, given the top k eigenvalues there."""
     gamma = np.maximum(top_values, 1)
     return float((theta + np.exp(-theta)).sum() + (np.log(gamma) + 1 - gamma).sum())
+
+
+def lead(values: Array, k: int) -> float:
+    """How many times stronger factor k is than the next would be, from falling eigenvalues."""
+    return float((values[k - 1] - 1) / max(values[k] - 1, 1e-9))
 
 
 def at_bound(uniquenesses: Array) -> Mask:

@@ -75,16 +75,18 @@ def _doubts(estimate: Estimate, n: int, labels: list[str]) -> list[str]:
             "Use fewer factors or more variables."
         )
     if estimate.heywood.any():
+        named = name_columns(labels, np.flatnonzero(estimate.heywood))
         notes.append(
-            f"Heywood case: the uniqueness of {name_columns(labels, np.flatnonzero(estimate.heywood))} "
-            f"is held at its lower bound, {LOWEST_UNIQUENESS}. The factors leave almost no noise "
-            "there, which often means too many factors or too few rows."
+            f"Heywood case: the uniqueness of {named} is held at its lower bound, "
+            f"{LOWEST_UNIQUENESS}. The factors leave almost no noise there, which often means "
+            "too many factors or too few rows."
         )
     if estimate.correlation and estimate.correlation.collinear.size:
+        named = name_columns(labels, estimate.correlation.collinear)
         notes.append(
-            f"There is an exact linear relation among {name_columns(labels, estimate.correlation.collinear)}. "
-            "Collinear columns draw a factor to themselves and rule out χ², KMO and Bartlett's "
-            "test. Leave out the ones that repeat others."
+            f"There is an exact linear relation among {named}. Such collinear columns draw a "
+            "factor to themselves and rule out χ², KMO and Bartlett's test. "
+            "Leave out the ones that repeat others."
         )
     elif n <= d:
         notes.append(

@@ -9,7 +9,7 @@ import numpy as np
 from latent_core.acceleration import descend
 from latent_core.arrays import Array
 from latent_core.eigen import SPARE_VECTORS
-from latent_core.fa.profile import LOWEST_THETA, LOWEST_UNIQUENESS, Solution, profile_cost
+from latent_core.fa.profile import LOWEST_THETA, LOWEST_UNIQUENESS, Solution, lead, profile_cost
 
 
 def alternate(
@@ -24,11 +24,12 @@ def alternate(
         """One step of subspace iteration: from UᵀZ for an orthonormal U, to that of a better U."""
         return np.asarray(np.linalg.qr(root @ (projected / psi).T)[0].T @ root)
 
-    projected = np.vstack([root, np.zeros((max(k - rank, 0), d))]) if not tracked else root
     if tracked:
         # Seeded random directions among the variables, so the order of the rows cannot matter.
         random = np.random.default_rng(0).random((width, d)) - 0.5
         projected = refine(refine(random, uniquenesses), uniquenesses)
+    else:
+        projected = np.vstack([root, np.zeros((max(k + 1 - rank, 0), d))])
 
     def best_loadings(theta: Array) -> tuple[float, Array, Array]:
         nonlocal projected
@@ -38,19 +39,19 @@ def alternate(
         values, vectors = np.linalg.eigh((projected / psi) @ projected.T)
         gamma = np.maximum(values[: -k - 1 : -1], 1)
         w = projected.T @ (vectors[:, : -k - 1 : -1] * np.sqrt(1 - 1 / gamma))
-        return profile_cost(theta, gamma), w, gamma
+        return profile_cost(theta, gamma), w, values[::-1]
 
     def step(theta: Array) -> tuple[float, Array]:
         theta = theta.clip(LOWEST_THETA, 0)
-        cost, w, gamma = best_loadings(theta)
+        cost, w, values = best_loadings(theta)
         squares = w**2
         unexplained = np.maximum(1 - squares @ np.ones(k), LOWEST_UNIQUENESS / 2)
         # ψ ← 1 − ‖w‖² crawls for a variable that pins a factor down, so its stride is longer.
-        leverage = squares @ (1 / gamma) * np.exp(-theta)
+        leverage = squares @ (1 / np.maximum(values[:k], 1)) * np.exp(-theta)
         stride = (np.log(unexplained) - theta) / np.maximum(1 - leverage, 0.01)
         return cost, (theta + stride.clip(-1, 3)).clip(LOWEST_THETA, 0)
 
     end = descend(step, np.log(uniquenesses), tolerance=tolerance, max_steps=max_steps)
     theta = end.point.clip(LOWEST_THETA, 0)
-    cost, w, _ = best_loadings(theta)
-    return Solution(w, np.exp(theta), cost, end.converged)
+    cost, w, values = best_loadings(theta)
+    return Solution(w, np.exp(theta), cost, end.converged, lead(values, k))
