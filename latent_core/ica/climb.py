@@ -37,10 +37,10 @@ def climb(
 ) -> Climb:
     """Climb from `unmixing` until the Newton step is within `tolerance` standard errors.
 
-    `z` is white, with a last row of ones. `sample` holds some rows of the starting sources, from
+    `z` is white, with a last row of ones. `sample` holds some of its samples, from
     which the curvature is estimated once.
     """
-    newton = _NewtonStep(sample, densities)
+    newton = _NewtonStep(unmixing.astype(np.float32) @ sample, densities)
     history: deque[tuple[Array, Array, float]] = deque(maxlen=_MEMORY)
     gradient, passes = relative_gradient(z, unmixing, densities), 1
     previous = 0.0

@@ -8,12 +8,11 @@ No bend is a Gaussian, a positive bend makes a peak, a negative bend makes a fla
 density, and a bend away from the mean makes a skewed one.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logsumexp
 
-from latent_core.arrays import Array, Indices
+from latent_core.arrays import Array
 from latent_core.ica.signals import Signals
 
 # Candidate bends are compared on a histogram, so their number costs almost nothing.
@@ -28,7 +27,7 @@ _TANH_SQUARED = _TANH**2
 _PENALTY = 2.0 * (_SHARPNESS != 1) + 6.0 * (_CENTRE != 0)
 
 _LARGEST_GAIN = 50.0  # a source with two values would otherwise get an infinitely narrow density
-_SMALLEST_SLOPE = 1e-3  # a positive slope keeps the density's integral finite
+SMALLEST_SLOPE = 1e-3  # a positive slope keeps the density's integral finite
 
 
 @dataclass(frozen=True)
@@ -40,33 +39,6 @@ class SourceDensities:
     bend: Array
     sharpness: Array
     centre: Array
-
-    def log_density(self, y: Array) -> Array:
-        """log pⱼ(yⱼ) for every cell of `y` (n×k)."""
-        steps, step = np.linspace(-9, 9, 3001, retstep=True)
-        width = 0.5 / self.sharpness  # nodes crowd around the bend and still reach the far tails
-        nodes = self.centre + width * np.sinh(steps)[:, None]
-        weights = width * step * np.cosh(steps)[:, None]
-        return np.asarray(-self._energy(y) - logsumexp(-self._energy(nodes), b=weights, axis=0))
-
-    def rescaled(self, scale: Array, shift: Array) -> "SourceDensities":
-        """The densities of u, where y = scale·u + shift."""
-        return replace(
-            self,
-            slope=self.slope * scale**2,
-            offset=(self.offset + self.slope * shift) * scale,
-            bend=self.bend * np.abs(scale),
-            sharpness=self.sharpness * np.abs(scale),
-            centre=(self.centre - shift) / scale,
-        )
-
-    def reordered(self, order: Indices) -> "SourceDensities":
-        return SourceDensities(**{name: values[order] for name, values in vars(self).items()})
-
-    def _energy(self, y: Array) -> Array:
-        u = self.sharpness * (y - self.centre)
-        bent = self.bend / self.sharpness * np.logaddexp(u, -u)
-        return self.slope * y**2 / 2 + self.offset * y + bent
 
 
 def fit_densities(y: Signals) -> SourceDensities:
@@ -81,7 +53,7 @@ def fit_densities(y: Signals) -> SourceDensities:
     mean, mean_square, along_y = shares @ _TANH, shares @ _TANH_SQUARED, first_moments @ _TANH
     excess = _SHARPNESS * (1 - mean_square) - along_y
     variance = np.maximum(mean_square - mean**2 - along_y**2, 1e-6) + excess**2 / _LARGEST_GAIN
-    bend = np.minimum(excess / variance, (1 - _SMALLEST_SLOPE) / np.maximum(along_y, 1e-6))
+    bend = np.minimum(excess / variance, (1 - SMALLEST_SLOPE) / np.maximum(along_y, 1e-6))
     merit = n * (2 * bend * excess - bend**2 * variance) - _PENALTY
     merit[:, max(1, np.sqrt(n / k) / 2) < _SHARPNESS] = -np.inf  # too sharp for so few rows
     choice = merit.argmax(axis=1)

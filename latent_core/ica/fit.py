@@ -10,7 +10,7 @@ from latent_core.errors import InputError
 from latent_core.ica import notes
 from latent_core.ica.gaussianity import gaussian_sources
 from latent_core.ica.model import ICA
-from latent_core.ica.screening import outlying_rows, silent_rows
+from latent_core.ica.screening import lie_on_source_axes, outlying_rows, silent_rows
 from latent_core.ica.signals import Signals
 from latent_core.ica.solver import solve
 from latent_core.ica.whitening import Whitening, fit_whitening, reciprocal
@@ -19,6 +19,7 @@ from latent_core.validation import as_matrix, check_k, column_labels
 
 MIN_ROWS = 8
 MAX_SOURCES = 256
+_DENSITY_ROWS = 5000
 
 
 def fit_ica(x: ArrayLike, k: int | None = None, *, seed: int = 0) -> ICA:
@@ -44,24 +45,16 @@ def fit_ica(x: ArrayLike, k: int | None = None, *, seed: int = 0) -> ICA:
             "Choose a small k, or add rows."
         )
 
-    rows, remarks = everything, []
     silent = silent_rows(data, everything.whitening)
-    if len(silent) and (sounding := _without(everything, silent, k)):
-        rows, remarks = sounding, [notes.on_silence(len(silent))]
-
-    model = None
-    outliers, ordinary = _trim(rows, k)
-    if ordinary is not rows:
-        trimmed = _fit(ordinary, labels, seed)
-        # If only noise is left without them, the far rows were the signal: rare spikes.
-        model = trimmed if trimmed.identifiable else None
+    rows = (_without(everything, silent, k) if len(silent) else None) or everything
+    remarks = [] if rows is everything else [notes.on_silence(len(silent))]
+    model, outliers, set_aside = _fit_despite_outliers(rows, k, labels, seed)
     if len(outliers):
-        positions = np.delete(np.arange(len(data)), silent)[outliers] if remarks else outliers
-        remarks.append(notes.on_outliers(positions, set_aside=model is not None))
-    if model is not None or rows is not everything:
-        model = _standardized_on(data, model or _fit(rows, labels, seed))
-    else:
-        model = _fit(rows, labels, seed)
+        if rows is not everything:
+            outliers = np.delete(np.arange(len(data)), silent)[outliers]
+        remarks.append(notes.on_outliers(outliers, set_aside=set_aside))
+    if set_aside or rows is not everything:
+        model = _standardized_on(data, model)
     return replace(model, notes=(*remarks, *model.notes))
 
 
@@ -113,8 +106,7 @@ def _trim(rows: _Rows, k: int) -> tuple[Indices, _Rows]:
     rest = rows
     for _ in range(4):
         fresh = outlying_rows(rest.z)
-        # Many far rows are no accident, but the heavy tails that ICA looks for.
-        if not 0 < len(fresh) <= 2 + len(rows.x) // 50 - len(found):
+        if not 0 < len(fresh) <= 2 + len(rows.x) // 10 - len(found):
             break
         found = np.union1d(found, np.delete(np.arange(len(rows.x)), found)[fresh])
         if (smaller := _without(rows, found, k)) is None:
@@ -123,14 +115,39 @@ def _trim(rows: _Rows, k: int) -> tuple[Indices, _Rows]:
     return found, rest
 
 
+def _fit_despite_outliers(
+    rows: _Rows, k: int, labels: list[str], seed: int
+) -> tuple[ICA, Indices, bool]:
+    """The model, the rows that are suspect, and whether it was fitted without them.
+
+    Far rows may be errors, which would capture a source, or the very spikes that ICA looks for.
+    A fit to the other rows tells which.
+    """
+    outliers, ordinary = _trim(rows, k)
+    if ordinary is not rows:
+        trimmed = _fit(ordinary, labels, seed)
+        y = trimmed.transform(rows.x[outliers])
+        noise = list(trimmed.gaussian_sources)
+        # Without its spikes, a source leaves a direction of mere noise, or drops out of the top k.
+        emptied = bool(noise) and (
+            ordinary.k < ordinary.whitening.rank or (y[:, noise] ** 2).sum() > 0.95 * (y**2).sum()
+        )
+        if lie_on_source_axes(y, len(ordinary.x)):
+            outliers = outliers[:0]
+        elif not emptied:
+            return trimmed, outliers, True
+    return _fit(rows, labels, seed), outliers, False
+
+
 def _fit(rows: _Rows, labels: list[str], seed: int) -> ICA:
-    whitening, solution = rows.whitening, solve(rows.z, seed)
-    mixing = whitening.backward @ np.linalg.inv(solution.unmixing)
+    whitening = rows.whitening
+    unmixing, converged = solve(rows.z, seed)
+    mixing = whitening.backward @ np.linalg.inv(unmixing)
     # Order and signs are read from standardised columns, so that units cannot change them.
     standardized = mixing * reciprocal(whitening.spreads)[:, None]
     order = np.argsort(-(standardized**2).sum(axis=0), kind="stable")
     signs = largest_entry_signs(standardized)[order]
-    unmixing = solution.unmixing[order] * signs[:, None]
+    unmixing = unmixing[order] * signs[:, None]
     gaussian = tuple(gaussian_sources(rows.z, unmixing).tolist())
     return ICA(
         mean=whitening.mean,
@@ -138,12 +155,12 @@ def _fit(rows: _Rows, labels: list[str], seed: int) -> ICA:
         mixing=mixing[:, order] * signs,
         identifiable=len(gaussian) <= 1,
         gaussian_sources=gaussian,
-        converged=solution.converged,
-        densities=solution.densities.reordered(order).rescaled(signs, np.zeros(rows.k)),
+        converged=converged,
+        source_sample=(unmixing @ rows.z[:-1].take(_scattered(len(rows.x)), axis=1)).T,
         noise_variances=whitening.noise_variance * whitening.units**2,
         notes=(
             *notes.on_columns(rows.x, whitening, labels),
-            *notes.on_sources(gaussian, solution.converged),
+            *notes.on_sources(gaussian, converged),
         ),
     )
 
@@ -157,5 +174,14 @@ def _standardized_on(x: Array, model: ICA) -> ICA:
         mean=model.mean + model.mixing @ shift,
         unmixing=model.unmixing / scale[:, None],
         mixing=model.mixing * scale,
-        densities=model.densities.rescaled(scale, shift),
+        source_sample=(y[_scattered(len(y))] - shift) / scale,
     )
+
+
+def _scattered(n: int) -> Indices:
+    """Rows from all over the data, at uneven steps so that a periodic source cannot alias."""
+    if n <= _DENSITY_ROWS:
+        return np.arange(n)
+    steps = np.arange(_DENSITY_ROWS)
+    jitter = np.modf(steps * np.sqrt(2))[0]
+    return np.asarray((steps + jitter) * (n / _DENSITY_ROWS), dtype=np.intp)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from latent_core.arrays import Array
-from latent_core.ica.densities import SourceDensities
+from latent_core.ica.likelihood import log_densities
 from latent_core.validation import as_matrix
 
 
@@ -23,7 +23,7 @@ class ICA:
     identifiable: bool  # there is good evidence that at most one source is Gaussian
     gaussian_sources: tuple[int, ...]  # the sources that cannot be told from Gaussian noise
     converged: bool
-    densities: SourceDensities
+    source_sample: Array  # some rows of the sources, from which their densities are fitted
     noise_variances: Array  # (d) one variance, in each column's units; 0 for a constant column
     notes: tuple[str, ...]
 
@@ -48,7 +48,7 @@ class ICA:
         # In units of the noise, the residual is standard normal and at right angles to A.
         triangle = np.linalg.qr(self.mixing[varying] / noise[:, None], mode="r")
         log_volume = np.log(np.abs(np.diag(triangle))).sum() + np.log(noise).sum()
-        total: Array = self.densities.log_density(y).sum(axis=1) - log_volume
+        total: Array = log_densities(y, self.source_sample).sum(axis=1) - log_volume
         if dropped := len(noise) - y.shape[1]:
             residual = (centred - y @ self.mixing.T)[:, varying] / noise
             total -= ((residual**2).sum(axis=1) + dropped * np.log(2 * np.pi)) / 2

@@ -22,8 +22,21 @@ def silent_rows(x: Array, whitening: Whitening) -> Indices:
 
 
 def outlying_rows(z: Signals) -> Indices:
-    """Rows that lie far beyond the others, each holding over 2% of some direction's variance."""
+    """Rows far beyond the bulk, or far out and each holding 2% of some direction's variance."""
     k, n = len(z) - 1, z.shape[1]
+    squared_radii = np.einsum("ij,ij->j", z[:k], z[:k])
+    probe = np.sort(squared_radii[:: n // _PROBE_ROWS // 4 + 1])
     far = 50 + 10 * k
     limit = max(0.02 * n, far * n / (n + far))  # a row's own pull on the variance hides its size
-    return np.flatnonzero(np.einsum("ij,ij->j", z[:k], z[:k]) > limit)
+    # Many outliers shrink one another's radii, but they shrink the bulk's too.
+    return np.flatnonzero(squared_radii > min(limit, 60 * probe[len(probe) * 9 // 10]))
+
+
+def lie_on_source_axes(y: Array, rows_fitted: int) -> bool:
+    """Whether far rows `y` (m×k) mostly have one large source each, as heavy tails do.
+
+    The other sources should then be ordinary, up to the leak that sampling error allows.
+    """
+    squares = np.sort(y**2, axis=1)
+    largest, others = squares[:, -1], squares[:, :-1].sum(axis=1)
+    return bool(np.mean(others <= 3 * (y.shape[1] - 1) * (1 + 3 * largest / rows_fitted)) > 0.6)

@@ -10,7 +10,7 @@ from latent_core.arrays import Array
 from latent_core.ica.signals import Signals, cross_products
 
 # For Gaussian y, the variances of tanh(y) and tanh²(y) that a line in y does not explain.
-_NOISE = np.array([[0.0274], [0.0974]])
+_NOISE = np.array([[0.0274], [0.0974]], dtype=np.float32)
 _MAX_STEPS = 40
 
 
@@ -18,19 +18,23 @@ def search(z: Signals, start: Array) -> tuple[Array, Array]:
     """A rotation of white `z` (k×n), and each resulting source's non-Gaussianity on a χ² scale."""
     k, n = z.shape
     rotation, previous = _nearest_rotation(start), 0.0
-    responses = np.empty((2, k, n), dtype=np.float32)
-    tanh, tanh_squared = responses
+    y, tanh, square = np.empty((3, k, n), dtype=np.float32)
     for _ in range(_MAX_STEPS):
-        np.tanh(np.matmul(rotation.astype(np.float32), z, out=tanh), out=tanh)
-        np.square(tanh, out=tanh_squared)
+        np.matmul(rotation.astype(np.float32), z, out=y)
+        np.tanh(y, out=tanh)
+        np.square(tanh, out=square)
         slopes = np.array(
-            [n - np.vecdot(tanh, tanh), 2 * (tanh.sum(axis=1) - np.vecdot(tanh, tanh_squared))]
+            [n - np.vecdot(tanh, tanh), 2 * (np.einsum("ij->i", tanh) - np.vecdot(tanh, square))]
         )
-        products = cross_products(responses.reshape(2 * k, n), z).reshape(2, k, k)
-        pulls = (products - slopes[:, :, None] * rotation) / n  # E[g(y) z] − E[g′(y)] b
-        excess = np.vecdot(pulls, rotation)  # zero for a Gaussian, by Stein's lemma
+        # E[y g(y)] − E[g′(y)] is zero for a Gaussian, by Stein's lemma.
+        excess = (np.array([np.vecdot(y, tanh), np.vecdot(y, square)]) - slopes) / n
         weights = excess / _NOISE
-        turned = _nearest_rotation((weights[:, :, None] * pulls).sum(axis=0))
+        tanh *= weights[0, :, None]
+        square *= weights[1, :, None]
+        blend = np.add(tanh, square, out=y)
+        # FastICA's step, b ← E[g(y) z] − E[g′(y)] b, with g the blend.
+        pulls = cross_products(blend, z) - (weights * slopes).sum(axis=0)[:, None] * rotation
+        turned = _nearest_rotation(pulls)
         strength = n * (weights * excess).sum(axis=0)
         movement = float((strength * (1 - np.vecdot(turned, rotation) ** 2)).max())
         rotation = turned

@@ -45,8 +45,8 @@ def fit_whitening(x: Array, k: int) -> Whitening:
     """Keep the top k principal directions, or as many as the data have if that is fewer.
 
     Rank is judged on standardised columns, so units cannot hide a direction. Which directions to
-    drop does depend on units: of the raw and the standardised columns, the choice goes to the one
-    that probabilistic PCA finds more likely.
+    drop does depend on units. Columns of unlike spread are standardised first, if probabilistic
+    PCA finds the data more likely that way.
     """
     moments = _Moments(x)
     spreads = np.sqrt(np.maximum(moments.variances, 0))
@@ -59,7 +59,9 @@ def fit_whitening(x: Array, k: int) -> Whitening:
     if k < rank:
         raw_values, raw_vectors = moments.spectrum(varying * 1.0, k)
         resolved = raw_values[k] > _RANK_TOLERANCE * raw_values[0]
-        if resolved and _log_volume(raw_values, k, varying * 1.0) <= _log_volume(values, k, units):
+        alike = spreads.max() < 3 * spreads[varying].min()
+        raw_volume = _log_volume(raw_values, k, varying * 1.0)
+        if alike or (resolved and raw_volume <= _log_volume(values, k, units)):
             units, values, vectors = varying * 1.0, raw_values, raw_vectors
     roots, vectors = np.sqrt(values[:k]), vectors[:, :k]
     return Whitening(
