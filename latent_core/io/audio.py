@@ -76,10 +76,13 @@ def wav_bytes(samples: ArrayLike, rate: int) -> bytes:
 
 
 def _read_wav(data: bytes, subject: str) -> tuple[Array, int]:
+    size_field = data[20:28] if data[:4] == b"RF64" else data[4:8]
+    promised = int.from_bytes(size_field, "big" if data[:4] == b"RIFX" else "little")
+    if data[:4] == b"RIFF" and promised < min(len(data) - 8, 128):
+        # The recorder never filled in the sizes; a size of 8 tells libsndfile to read to the end.
+        data = b"RIFF\x08\0\0\0" + data[8:]
     with soundfile.SoundFile(BytesIO(data)) as file:
         check_size(file.frames, file.channels, file.samplerate, subject)
-        size_field = data[20:28] if data[:4] == b"RF64" else data[4:8]
-        promised = int.from_bytes(size_field, "big" if data[:4] == b"RIFX" else "little")
         # Some programs count the header twice.
         if len(data) + 64 < promised < UNKNOWN_WAV_SIZE:
             raise _DamagedError

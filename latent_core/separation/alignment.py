@@ -4,18 +4,39 @@ import numpy as np
 from scipy import fft
 
 from latent_core.arrays import Array
+from latent_core.separation.diagnosis import DELAYED, delay_evidence
 
 SEARCH_SECONDS = 60
 CONVINCING = 12.0  # times the typical size of the correlation around the peak
 
 
-def find_lag(reference: Array, other: Array, rate: int) -> int | None:
+def find_lag(reference: Array, other: Array, rate: int, least: float = 0) -> int | None:
     """The lag with `other[t + lag]` most like `reference[t]`; None if they share no sound.
 
-    This is GCC-PHAT (Knapp and Carter, 1976): cross-correlation with every frequency given equal
-    weight, which sharpens the peak. It listens to the first minute of each.
+    It listens to the first minute of each, and reports a lag of up to `least` samples as 0.
     """
-    first, second = (_tapered(sound[: int(SEARCH_SECONDS * rate)]) for sound in (reference, other))
+    first, second = (sound[: SEARCH_SECONDS * rate] for sound in (reference, other))
+    lag = _gcc_phat(_tapered(first), _tapered(second), rate)
+    if lag is None:
+        return None
+    if abs(lag) <= least:
+        return 0
+
+    def delays_left(lag: int) -> float:
+        a, b = first[max(-lag, 0) :], second[max(lag, 0) :]
+        shared = min(len(a), len(b))
+        return delay_evidence(np.column_stack([a[:shared], b[:shared]]), rate) if shared else 1.0
+
+    # Sources of opposite polarity push the peak aside, and ICA needs the lag to the sample.
+    left, exact = min((delays_left(near), near) for near in range(lag - 2, lag + 3))
+    return exact if left < DELAYED else lag
+
+
+def _gcc_phat(first: np.ndarray, second: np.ndarray, rate: int) -> int | None:
+    """The peak of the cross-correlation with all frequencies weighed alike, if it stands out.
+
+    The equal weights (Knapp and Carter, 1976) make the peak sharp even for low, ringing sounds.
+    """
     length = fft.next_fast_len(len(first) + len(second), real=True)
     cross = fft.rfft(second, length) * fft.rfft(first, length).conj()
     size = np.abs(cross)

@@ -9,7 +9,8 @@ from latent_core.sound import MAX_CHANNELS, check_rate
 
 SHORTEST_SECONDS = 0.5
 SILENT = 1e-10  # of the loudest channel's power
-REPEATED = 1e-6  # the share of a channel's power that the earlier channels leave unexplained
+# Shares of a channel's power that the earlier channels may leave unexplained in a mere copy:
+EXACT_COPY, ROUNDED_COPY = 1e-11, 1e-4
 
 HOW_TO_RECORD = (
     "Record with one microphone for each sound, in different places, and save the file in stereo "
@@ -32,12 +33,13 @@ def usable_channels(samples: ArrayLike, rate: int) -> tuple[Array, float, list[s
 
     covariance = x.T @ x
     powers = covariance.diagonal().copy()
-    kept, silent, notes = [], 0, []
+    kept: list[int] = []
+    silent, notes = 0, []
     for channel, power in enumerate(powers):
         if power <= SILENT * powers.max():
             silent += 1
             notes.append(f"Channel {channel + 1} is silent, so it was set aside.")
-        elif covariance[channel, channel] <= REPEATED * power:
+        elif _is_copy(x, channel, kept, unexplained=covariance[channel, channel] / power):
             notes.append(f"Channel {channel + 1} only repeats earlier ones, so it was set aside.")
         else:
             kept.append(channel)
@@ -51,6 +53,16 @@ def usable_channels(samples: ArrayLike, rate: int) -> tuple[Array, float, list[s
         )
         raise InputError(f"{cause}, so this is really a mono recording. {HOW_TO_RECORD}")
     return (x if len(kept) == len(powers) else np.asfortranarray(x[:, kept])), peak, notes
+
+
+def _is_copy(x: Array, channel: int, earlier: list[int], unexplained: float) -> bool:
+    """Whether the channel is a blend of the earlier ones, up to rounding."""
+    if not EXACT_COPY < unexplained < ROUNDED_COPY:
+        return unexplained <= EXACT_COPY
+    others = x[:, earlier]
+    rest = x[:, channel] - others @ np.linalg.solve(others.T @ others, others.T @ x[:, channel])
+    # Rounding leaves hiss, while a real sound, however faint, changes little from sample to sample.
+    return bool(rest[1:] @ rest[:-1] < 0.5 * (rest @ rest))
 
 
 def _checked(samples: ArrayLike, rate: int) -> Array:

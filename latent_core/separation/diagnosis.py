@@ -9,6 +9,8 @@ from latent_core.separation.stft import Spectra, frame_size, spread_frames, stft
 
 FRAME_SECONDS = 0.064
 MOST_FRAMES = 2000
+DELAYED = 0.02  # `delay_evidence` above this means delays or echo
+STILL_MIXED = 0.3  # `resemblance` above this is worth a warning
 
 
 def delay_evidence(samples: Array, rate: int) -> float:

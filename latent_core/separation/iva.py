@@ -38,16 +38,21 @@ OWN_FLOOR = 1e-2
 FAINT = 0.1  # of a source's power at its best microphone
 
 
-def unmix_by_frequency(samples: Array, rate: int, progress: Callable[[float], None]) -> Array:
-    """As many sources (n×k) as `samples` has channels, each as the first microphone hears it."""
-    length, channels = samples.shape
+def unmix_by_frequency(
+    samples: Array, example: Array, rate: int, progress: Callable[[float], None]
+) -> Array:
+    """As many sources (n×k) as `samples` has channels, each as the first microphone hears it.
+
+    The filters are learnt from `example`, which is all or part of `samples`.
+    """
+    length, channels = example.shape
     seconds = min(FRAME_SECONDS, length / rate * OVERLAP / (FRAMES_PER_CHANNEL * channels))
     size = frame_size(rate, seconds, multiple=2 * NEIGHBOURS)
     bins = min(size // 2, int(HIGHEST_HERTZ * size / rate)) // NEIGHBOURS * NEIGHBOURS
     most = np.clip(
         MOST_PRODUCTS // (bins * channels**2), FRAMES_PER_CHANNEL * channels // 2, MOST_FRAMES
     )
-    spectra = stft(samples, size, spread_frames(samples, size, int(most)))[:bins]
+    spectra = stft(example, size, spread_frames(example, size, int(most)))[:bins]
     gains = 1 / np.sqrt(np.vecdot(spectra, spectra).real.mean(axis=0) / spectra.shape[2] + 1e-30)
     spectra *= gains[:, None]
 

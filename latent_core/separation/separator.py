@@ -12,13 +12,11 @@ from latent_core.errors import InputError
 from latent_core.ica import fit_ica
 from latent_core.separation.alignment import find_lag
 from latent_core.separation.channels import usable_channels
-from latent_core.separation.diagnosis import delay_evidence, resemblance
+from latent_core.separation.diagnosis import DELAYED, STILL_MIXED, delay_evidence, resemblance
 from latent_core.separation.iva import HIGHEST_HERTZ, unmix_by_frequency
 
 Method: TypeAlias = Literal["ICA", "IVA"]
 
-DELAYED = 0.02  # `delay_evidence` above this calls for IVA
-STILL_MIXED = 0.3  # `resemblance` above this is reported
 LONGEST_FLIGHT = 0.03  # seconds, or ten metres; a longer lag comes from the recorder, not the room
 MOST_ROWS = 200_000  # ICA learns no more from further samples
 FAINT = 1e-3  # of the loudest source's power
@@ -60,19 +58,18 @@ def separate(
         raise InputError(f"The method must be 'ICA' or 'IVA', not {method!r}.")
     report = progress or (lambda done: None)
     x, peak, notes = usable_channels(samples, rate)
-    rate = round(rate)
-    evidence = delay_evidence(x, rate)
-    if method != "ICA" and (shifts := _line_up(x, rate)):
-        notes += shifts
-        evidence = delay_evidence(x, rate)
+    rate = int(rate)
+    shared, shifts = _line_up(x, rate)
+    notes += shifts
+    evidence = delay_evidence(shared, rate)
     report(0.1)
 
     chosen = method or ("IVA" if evidence > DELAYED else "ICA")
     identifiable = True
     if chosen == "ICA":
-        sources, identifiable = _unmix_at_once(x)
+        sources, identifiable = _unmix_at_once(x, shared)
     else:
-        sources = unmix_by_frequency(x, rate, lambda done: report(0.1 + 0.85 * done))
+        sources = unmix_by_frequency(x, shared, rate, lambda done: report(0.1 + 0.85 * done))
         if rate > 2 * HIGHEST_HERTZ:
             notes.append(f"Ultrasound, above {HIGHEST_HERTZ // 1000} kHz, was left out.")
 
@@ -102,27 +99,34 @@ def separate(
     )
 
 
-def _line_up(x: Array, rate: int) -> list[str]:
-    """Shift, in place, any channel whose recorder started at another time than the first's."""
-    notes = []
+def _line_up(x: Array, rate: int) -> tuple[Array, list[str]]:
+    """Shift, in place, any channel whose recorder started at another time than the first's.
+
+    Returns the stretch that all channels cover, and notes.
+    """
+    notes, start, stop = [], 0, len(x)
     for channel in x.T[1:]:
-        lag = find_lag(x[:, 0], channel, rate)
-        if lag is not None and abs(lag) > LONGEST_FLIGHT * rate:
+        lag = find_lag(x[:, 0], channel, rate, least=LONGEST_FLIGHT * rate)
+        # A sound that recurs half a recording later is a repeat, not a late start.
+        if lag and abs(lag) < len(x) / 3:
+            start, stop = max(start, -lag), min(stop, len(x) - lag)
             channel[:] = np.roll(channel, -lag)
             channel[slice(-lag, None) if lag > 0 else slice(-lag)] = 0
             notes.append(
                 f"A channel ran {1000 * abs(lag) / rate:,.0f} ms "
                 f"{'behind' if lag > 0 else 'ahead of'} the first, so it was shifted to match."
             )
-    return notes
+    return x[start:stop], notes
 
 
-def _unmix_at_once(x: Array) -> tuple[Array, bool]:
-    """ICA's sources, each as its nearest microphone hears it, and whether they are unique."""
-    rows = x
-    if len(x) > MOST_ROWS:
+def _unmix_at_once(x: Array, rows: Array) -> tuple[Array, bool]:
+    """The sources in x, learnt from `rows`, as their nearest microphones hear them.
+
+    Also returns whether ICA could identify them.
+    """
+    if len(rows) > MOST_ROWS:
         # At random, since every nth sample could fall in step with a tone.
-        rows = x[np.sort(np.random.default_rng(0).integers(len(x), size=MOST_ROWS))]
+        rows = rows[np.sort(np.random.default_rng(0).integers(len(rows), size=MOST_ROWS))]
     model = fit_ica(rows)
     scales = np.abs(model.mixing).max(axis=0)
     unmixing = (model.unmixing * scales[:, None])[np.argsort(-scales, kind="stable")]
