@@ -1,7 +1,6 @@
 """Which columns are measurements, and why the others are not."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +11,13 @@ from latent_core.io.cells import (
     ZERO_LED,
     Cells,
     Evidence,
+    count_down,
     decimal_evidence,
     read_cells,
     units_in,
 )
 from latent_core.io.grid import Grid
+from latent_core.io.notes import TEXT_COLUMN
 from latent_core.io.table import AmbiguousTableError, Choice, SkippedColumn, excerpt
 
 EMPTY_COLUMN = "is empty"
@@ -32,24 +33,25 @@ YEAR = re.compile(r"(.* )?(year|yr|jahr|année|año|ano|anno|год|年|年份)|
 MISSING_CODES = (-9999, -999, -99, 99, 999, 9999)
 
 
-def follow_column_marks(grid: Grid, cells: Cells, decimal: str, chosen: bool) -> list[int]:
-    """Read again, in place, any column whose own cells prove the other decimal mark."""
-    if not (cells.kinds == OTHER_MARK).any():
-        return []
-    switched, doubtful = [], None
-    for column in np.flatnonzero(cells.numbers.sum(axis=0) > cells.words.sum(axis=0)).tolist():
-        stored = None if grid.stored is None else grid.stored[:, [column]]
-        alone = replace(grid, cells=grid.cells.select([column]), stored=stored)
+def follow_column_marks(grid: Grid, cells: Cells, decimal: str, chosen: bool) -> bool:
+    """Whether both decimal marks occur. A column that proves the other is read again, in place."""
+    other = (cells.kinds == OTHER_MARK).any(axis=0)
+    if not other.any():
+        return False
+    numeric = count_down(cells.numbers) > count_down(cells.words)
+    switched, doubtful = False, None
+    for column in np.flatnonzero(numeric).tolist():
+        alone = grid.select([column])
         evidence = decimal_evidence(alone)
         if evidence.mark is None:
             doubtful = doubtful or evidence.doubtful
         elif evidence.mark != decimal:
             again = read_cells(alone, evidence.mark)
             cells.values[:, [column]], cells.kinds[:, [column]] = again.values, again.kinds
-            switched.append(column)
+            switched = True
     if switched and not chosen:
         Evidence(None, doubtful).settle(grid.separator)
-    return switched
+    return bool((other & numeric).any())
 
 
 def find_labels(
@@ -57,13 +59,13 @@ def find_labels(
 ) -> dict[int, SkippedColumn]:
     """The columns that are empty or hold words. `cells` has the given `rows` of the grid."""
     words = cells.words
-    number_count, word_count = cells.numbers.sum(axis=0), words.sum(axis=0)
+    number_count, word_count = count_down(cells.numbers), count_down(words)
     with_units = (cells.kinds == WITH_UNIT).any(axis=0)
     labels = {}
     for column in np.flatnonzero((number_count == 0) | (word_count > 0) | with_units).tolist():
         name, strays = names[column], np.flatnonzero(words[:, column])
         if len(strays) > number_count[column]:
-            labels[column] = SkippedColumn(name, "holds text")
+            labels[column] = SkippedColumn(name, TEXT_COLUMN)
         elif len(strays):
             texts = grid.column(column, rows[strays[:3]]).to_pylist()
             places = zip(texts, row_numbers[strays], strict=False)
@@ -86,6 +88,8 @@ def find_identifiers(cells: Cells, given: list[str], names: list[str]) -> dict[i
     has_header = any(given)
     found = {}
     for column, name in enumerate(given):
+        if not whole[column] and not re.search(r"[^\W\d]", name):
+            continue
         values, reason = cells.values[:, column], None
         words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().lower()
         if DATE.fullmatch(words):

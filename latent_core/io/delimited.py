@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from dataclasses import replace
 
 import chardet
 import clevercsv
@@ -14,66 +15,100 @@ import pyarrow.csv
 from latent_core.errors import InputError
 from latent_core.io.grid import Grid, check_shape, text_columns
 
-SEPARATORS = (",", ";", "\t", "|", " ")
+SEPARATORS = ("\t", ";", "|", ",", " ")
+# What spreadsheets and instruments write. Rarer encodings would only be wrong guesses.
+ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman",
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5hkscs",
+)  # fmt: skip
+OTHER_FORMAT = rb'(?i)\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|\{\\rtf|%PDF)'
 NO_SEPARATOR = "\x1f"
 NOT_A_TABLE = "This file is not a table: save your data as CSV or as an Excel workbook."
 EMPTY = "This file is empty: choose one that holds a table of numbers."
 SAMPLE_BYTES = 2**15
-SAMPLE_LINES = 40
+SAMPLE_LINES = 16
+SAMPLE_WIDTH = 400
 
 
 def read_delimited(data: bytes, separator: str | None) -> Grid:
     """Split text into cells. The separator is detected unless it is given."""
-    text = _to_utf8(data)
+    encoding = _encoding(data)
+    text = _to_utf8(data, encoding)
     if not re.search(rb"\S", text):
         raise InputError(EMPTY)
-    if re.match(rb'\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|\{\\rtf)', text, re.I):
+    if re.match(OTHER_FORMAT, text):
         raise InputError(NOT_A_TABLE)
 
-    dialect = clevercsv.Detector().detect(
-        "\n".join(_squeeze_spaces(line[:1000]).decode(errors="ignore") for line in _sample(text)),
-        delimiters=SEPARATORS,
-    )
-    if separator is None:
-        separator = dialect.delimiter if dialect else ","
-    separator = separator or NO_SEPARATOR
-    quote = (dialect.quotechar if dialect else "") or '"'
+    sample = _sample(text)
+    detected, quote = _dialect(sample)
+    separator = (detected if separator is None else separator) or NO_SEPARATOR
     if separator == " ":
         text = _squeeze_spaces(text.replace(b"\t", b" "))
-    elif b'"' in text:
+    elif b'"' in text and re.search(rb' "', text):
         # A quote opens a cell only when it comes straight after the separator.
         text = re.sub(re.escape(separator.encode()) + b' +"(?!")', f'{separator}"'.encode(), text)
     try:
-        return _split(text, separator, quote)
+        return replace(_split(text, separator, quote), encoding=encoding)
     except (pa.ArrowInvalid, csv.Error) as error:
         raise InputError(
             "This file cannot be split into cells: look for a quotation mark that is never closed."
         ) from error
 
 
-def _to_utf8(data: bytes) -> bytes:
-    """The text in UTF-8, with every line ended by a line feed."""
-    # Numbers look the same in most encodings, so the sample is taken where the accents begin.
+def _encoding(data: bytes) -> str:
+    # Numbers look alike in most encodings and drown the few words, so chardet is shown each word
+    # once, from where the accents begin. UTF-16 has zero bytes, and must be shown whole.
     accent = 0 if data.isascii() else int(np.argmax(np.frombuffer(data, np.uint8) > 127))
     start = max(accent - 1024, 0) // 4 * 4
-    sample = data[start : start + SAMPLE_BYTES + 4]
-    encoding = chardet.detect(sample, max_bytes=SAMPLE_BYTES, compat_names=False)["encoding"]
-    if encoding is None:
+    sample = data[start : start + SAMPLE_BYTES]
+    if b"\0" not in sample:
+        whole_words = slice(-1 if len(sample) == SAMPLE_BYTES else None)
+        words = b" ".join(dict.fromkeys(re.split(rb"[0-9.,;\s-]+", sample)[whole_words])) + b" "
+        sample = words * max(500 // len(words), 1)  # it is unsure of very short texts
+    found = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+    if found is None:
         raise InputError(NOT_A_TABLE)
-    text = data if encoding == "ascii" else data.decode(encoding, "replace").encode()
-    if b"\r" in text:
-        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return text if text.endswith(b"\n") else text + b"\n"
+    return found
+
+
+def _to_utf8(data: bytes, encoding: str) -> bytes:
+    """The text in UTF-8, ending with a line end."""
+    text = (
+        data
+        if encoding == "ascii" and data.isascii()
+        else data.decode(encoding, "replace").encode()
+    )
+    if b"\r\r\n" in text[:SAMPLE_BYTES]:  # Python on Windows, without newline=""
+        text = text.replace(b"\r\r\n", b"\n")
+    return text if text.endswith((b"\n", b"\r")) else text + b"\n"
 
 
 def _sample(text: bytes) -> list[bytes]:
-    """Whole lines that are typical of the table: its longest early ones, which no title is."""
-    end = text.find(b"\n", SAMPLE_BYTES)
-    for _ in range(4):
-        end = text.find(b"\n", end + 1) if end >= 0 else end
-    lines = [line for line in text[:end].split(b"\n") if line.strip()] or [text.strip()]
-    worded = Counter(bool(re.search(rb"\d", line)) for line in lines)
-    return (lines if worded[True] < SAMPLE_LINES else lines[len(lines) // 2 :])[-SAMPLE_LINES:]
+    """A few whole lines from far enough into the file to be past any title."""
+    for size in (SAMPLE_BYTES, 2**18, 2**22, len(text)):
+        whole_lines = text[:size].splitlines()[: None if size >= len(text) else -1]
+        lines = [line for line in whole_lines if line.strip()]
+        if len(lines) >= 5:
+            break
+    # Of a short file we see the footnotes too, and they have fewer digits than the data.
+    lines = lines[-200:]
+    digits = [sum(map(line[:SAMPLE_WIDTH].count, b"0123456789")) for line in lines]
+    end = np.flatnonzero(digits >= 0.6 * np.percentile(digits, 75))[-1]
+    return lines[: end + 1][-SAMPLE_LINES:]
+
+
+def _dialect(sample: list[bytes]) -> tuple[str, str]:
+    """The separator and the quotation mark."""
+    lines = [_squeeze_spaces(line[:SAMPLE_WIDTH].replace(b"\0", b"")) for line in sample]
+    text = b"\n".join(lines).decode(errors="ignore")
+    candidates = {s for s in SEPARATORS if 2 * sum(s.encode() in x for x in lines) >= len(lines)}
+    if candidates & {"\t", ";", "|"}:
+        candidates.discard(" ")  # padding, or a thousands mark
+    if re.fullmatch(r"(-?\d+(,\d*)?(\s|;|$))+-?", text) and re.search(r"[;\t]| (?!\d{3}\b)", text):
+        candidates.discard(",")  # nothing but the likes of "39,1 18,7"
+    dialect = clevercsv.Detector().detect(text, delimiters=sorted(candidates))
+    separator, quote = (dialect.delimiter, dialect.quotechar) if dialect else (None, None)
+    return separator or min(candidates, key=SEPARATORS.index, default=","), quote or '"'
 
 
 def _squeeze_spaces(text: bytes) -> bytes:
@@ -82,7 +117,8 @@ def _squeeze_spaces(text: bytes) -> bytes:
     for i in range(0, len(pieces), 2):
         while b"  " in pieces[i]:
             pieces[i] = pieces[i].replace(b"  ", b" ")
-        pieces[i] = pieces[i].replace(b"\n ", b"\n").replace(b" \n", b"\n")
+        for end in (b"\n", b"\r"):
+            pieces[i] = pieces[i].replace(end + b" ", end).replace(b" " + end, end)
     return b'"'.join(pieces)
 
 
@@ -90,7 +126,9 @@ def _split(text: bytes, separator: str, quote: str) -> Grid:
     """Arrow parses the rows of the usual length; titles and other uneven rows are put back."""
 
     def cells_of(line: str) -> list[str]:
-        return next(csv.reader(io.StringIO(line), delimiter=separator, quotechar=quote), [])
+        return next(
+            csv.reader(io.StringIO(line, newline=""), delimiter=separator, quotechar=quote), []
+        )
 
     uneven: dict[int, str] = {}
 
@@ -98,7 +136,10 @@ def _split(text: bytes, separator: str, quote: str) -> Grid:
         uneven[row.number - 1] = row.text
         return "skip"
 
-    lines = int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+    raw = np.frombuffer(text, np.uint8)
+    pieces = np.array_split(raw, len(raw) // 2**18 + 1)
+    line_ends = [ord(end) for end in ("\n", "\r") if end.encode() in text]
+    lines = max(sum(int(np.count_nonzero(piece == end)) for piece in pieces) for end in line_ends)
     sample = _sample(text)
     check_shape(1, min(line.count(separator.encode()) for line in sample) + 1)
     widths = Counter(len(cells_of(line.decode(errors="ignore"))) for line in sample[-9:])
@@ -126,13 +167,17 @@ def _split(text: bytes, separator: str, quote: str) -> Grid:
         ),
     )
     lengths = np.full(cells.num_rows + len(uneven), width, dtype=np.intp)
+    # An open quotation swallows the rest of the file, line ends and all, into the last row.
+    last_line = uneven.get(len(lengths) - 1)
+    last = (
+        cells.column(width - 1)[-1].as_py() if last_line is None else cells_of(last_line + "\n")[-1]
+    )
+    if last and last[-1] in "\r\n" and not text[-99:].rstrip().endswith(quote.encode()):
+        raise InputError(
+            f"A quotation mark in row {len(lengths)} is never closed: close it or remove it."
+        )
     if uneven:
-        for row, line in uneven.items():
-            check_shape(len(lengths), line.count(separator) + 1)
-            if "\n" in line and line.count(quote) % 2:
-                raise InputError(
-                    f"A quotation mark in row {row + 1} is never closed: close it or remove it."
-                )
+        check_shape(len(lengths), max(line.count(separator) for line in uneven.values()) + 1)
         rows = {row: cells_of(line) for row, line in uneven.items()}
         lengths[list(rows)] = [len(row) for row in rows.values()]
         cells = _insert_rows(cells, rows, int(lengths.max()))

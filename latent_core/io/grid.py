@@ -1,7 +1,7 @@
 """The cells of a text file or a sheet, before anything is known of their meaning."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +25,7 @@ class Grid:
     lengths: Indices  #: how many cells each row had before it was padded to the rectangle
     stored: Array | None = None  #: a workbook's own numbers, NaN in its other cells
     separator: str | None = None
+    encoding: str = "utf-8"
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -32,7 +33,13 @@ class Grid:
 
     def between(self, start: int, stop: int | None = None) -> "Grid":
         stored = None if self.stored is None else self.stored[start:stop]
-        return Grid(self.cells[start:stop], self.lengths[start:stop], stored, self.separator)
+        return replace(
+            self, cells=self.cells[start:stop], lengths=self.lengths[start:stop], stored=stored
+        )
+
+    def select(self, columns: list[int]) -> "Grid":
+        stored = None if self.stored is None else self.stored[:, columns]
+        return replace(self, cells=self.cells.select(columns), stored=stored)
 
     def row(self, index: int, limit: int | None = None) -> list[str]:
         """The text of a row, or of its first `limit` cells."""

@@ -1,9 +1,11 @@
 """Where the data begin, and what the columns are called."""
 
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from latent_core.arrays import Array, Mask
 from latent_core.errors import InputError
@@ -26,60 +28,58 @@ class Header:
     skipped: dict[int, str]  #: the other rows above the data, and what they are
 
 
+@dataclass(frozen=True)
+class _Top:
+    """The first rows of a grid, and what they suggest."""
+
+    cells: Cells
+    numeric: Mask  #: the columns that hold numbers
+    is_data: Mask  #: the rows that hold numbers in those columns
+    first: int  #: the first of those that is as wide as the table
+
+    @property
+    def first_row(self) -> Array:
+        return self.cells.values[self.first, self.numeric]
+
+    @property
+    def later_rows(self) -> Array:
+        below = slice(self.first + 1, None)
+        return self.cells.values[below][self.is_data[below]][:, self.numeric]
+
+
 def find_header(grid: Grid, header: bool | None) -> Header:
     """Find the first row that looks like those below it, then the names above that row."""
-    top = _read_top(grid)
-    numbers, words, filled = top.numbers, top.words, top.filled.sum(axis=1)
-    # A title, or a detail such as "Samples, 24", is narrower than the table.
-    wide = filled > max(filled.max() / 2, min(2, filled.max() - 1))
-    counted = numbers.any(axis=1)
-    typical = counted & wide if (counted & wide).any() else counted
-    numeric = numbers[typical].sum(axis=0) > words[typical].sum(axis=0) / 2
-    number_count, word_count = numbers[:, numeric].sum(axis=1), words[:, numeric].sum(axis=1)
-    is_data = number_count > word_count
-    if not is_data.any():
-        raise InputError(NO_NUMBERS)
-    first = int(np.argmax(is_data & wide if (is_data & wide).any() else is_data))
+    top = _survey(_read_top(grid))
+    filled = top.cells.filled.sum(axis=1)
+    texts = {i: np.array(grid.row(i), dtype=object) for i in _worded_rows(top)}
 
-    worded = _last_run(((2 * word_count >= numeric.sum()) & ~is_data)[:first])
-    worded = worded[:1] + [row for row in worded[1:] if not number_count[row]] + [
-        row for row in worded[1:] if number_count[row] and filled[row] > filled[worded[0]]
-    ]  # fmt: skip
-    texts = {row: np.array(grid.row(row), dtype=object) for row in sorted(worded)}
     # Names outnumber and outvary the group headings above them and the units below.
-    variety = {
-        row: (np.count_nonzero(text[numeric]), len(set(text[numeric]) - {""}))
-        for row, text in texts.items()
-    }
-    row = max(variety, key=variety.__getitem__, default=None)
-    start = max(worded, default=-1) + 1
+    def fitness(row: int) -> tuple[int, int, int]:
+        names = [name for name in texts[row][top.numeric] if name]
+        return -abs(grid.lengths[row] - grid.lengths[top.first]), len(names), len(set(names))
 
+    row = max(texts, key=fitness, default=None)
+    start = max(texts, default=-1) + 1
     if row is None:
-        start = first
-        while start and is_data[start - 1] and filled[start - 1] < filled[start] + 1:
+        start = top.first
+        while start and top.is_data[start - 1]:  # rows with gaps, or the tip of a triangle
             start -= 1
-        if start == first and header is None:
-            header = _is_header(top, first, numeric, is_data)
-        if header:
+        if header or (header is None and start == top.first and _names_are_numbers(top)):
             row, start = start, start + 1
     elif header is False:
-        row, start = None, row
-    elif 2 * variety[row][1] <= numeric.sum() and _is_axis(top.values[:, numeric], first, is_data):
-        row, start = first, first + 1  # "Absorbance" over every wavelength
+        start = row
+    elif 2 * fitness(row)[2] <= top.numeric.sum() and _is_axis(top.first_row, top.later_rows):
+        row, start, texts = top.first, top.first + 1, {}  # "Absorbance" over every wavelength
 
     skipped = {
-        int(above): "holds units or descriptions" if row is not None and above > row
-        else "is above the table"
-        for above in np.flatnonzero(filled[:start])
-        if above != row
-    }  # fmt: skip
-    if row is None:
+        other: "is above the table" if row is None or other < row else "holds units or remarks"
+        for other in np.flatnonzero(filled[:start]).tolist()
+        if other != row
+    }
+    if row is None or header is False:
         return Header(start, None, [""] * grid.shape[1], _usual_length(grid, start), skipped)
-    names = grid.row(row)
-    for text in texts.values():  # a name merged over two rows is stored in only one of them
-        names = [name or other for name, other in zip(names, text * ~numeric, strict=True)]
-    length = int(grid.lengths[row])
-    if _omits_row_names(grid, top, row, start, numeric):
+    names, length = _names(grid.row(row), row, texts, top.numeric), int(grid.lengths[row])
+    if _omits_row_names(grid, top, row, start):
         names, length = ["", *names[:-1]], length + 1
     return Header(start, row, names, length, skipped)
 
@@ -110,10 +110,53 @@ def _read_top(grid: Grid) -> Cells:
         rows *= 8
 
 
-def _last_run(flags: Mask) -> list[int]:
-    """The last unbroken run of flagged rows."""
-    rows = np.flatnonzero(flags)
-    return [int(row) for row in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)[-1]]
+def _survey(cells: Cells) -> _Top:
+    numbers, words, filled = cells.numbers, cells.words, cells.filled.sum(axis=1)
+    # A title, or a detail such as "Samples, 24", is narrower than the table.
+    wide = filled > max(filled.max() / 2, min(2, filled.max() - 1))
+    counted = numbers.any(axis=1)
+    typical = counted & wide if (counted & wide).any() else counted
+    numeric = numbers[typical].sum(axis=0) > words[typical].sum(axis=0) / 2
+    is_data = numbers[:, numeric].sum(axis=1) > words[:, numeric].sum(axis=1)
+    if not is_data.any():
+        raise InputError(NO_NUMBERS)
+    # "Survey, March, 2024" can pass for data, but not above a fuller row of nothing but names.
+    for row in np.flatnonzero(words[:, numeric].all(axis=1))[:5]:
+        above = is_data[:row]
+        if np.all(filled[:row][above] < filled[row]) and above.sum() < is_data[row:].sum():
+            is_data[:row] = False
+    first = np.argmax(is_data & wide if (is_data & wide).any() else is_data)
+    return _Top(cells, numeric, is_data, int(first))
+
+
+def _worded_rows(top: _Top) -> list[int]:
+    """The last run of rows, above the data, that have words over the numeric columns."""
+    words, filled = top.cells.words[: top.first], top.cells.filled[: top.first].sum(axis=1)
+    is_title = (filled == 1) & words[:, 0] & (top.numeric.sum() > 1)
+    worded = 2 * words[:, top.numeric].sum(axis=1) >= top.numeric.sum()
+    rows = np.flatnonzero(worded & ~top.is_data[: top.first] & ~is_title)
+    run: list[int] = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)[-1].tolist()[-10:]
+    # Below the names, a row with some numbers is data with stray words.
+    numbers = top.cells.numbers[:, top.numeric].sum(axis=1)
+    while len(run) > 1 and numbers[run[-1]] and filled[run[-1]] <= filled[run[:-1]].max():
+        run.pop()
+    return run
+
+
+def _names(
+    names: list[str], row: int, texts: dict[int, NDArray[np.object_]], numeric: Mask
+) -> list[str]:
+    """The names in `row`, completed from the other rows of the header."""
+    repeated = {name for name, count in Counter(filter(None, names)).items() if count > 1}
+    for other, text in texts.items():
+        heading = ""
+        for j, name in enumerate(names):
+            heading = text[j] or heading  # a merged heading is stored in its first column only
+            if name in repeated and other == row - 1:
+                names[j] = f"{heading} {name}".strip()
+            elif not name and not numeric[j]:
+                names[j] = text[j]
+    return names
 
 
 def _usual_length(grid: Grid, start: int) -> int:
@@ -122,50 +165,57 @@ def _usual_length(grid: Grid, start: int) -> int:
     return int(counts.argmax()) if 2 * counts.max() > counts.sum() else len(counts) - 1
 
 
-def _omits_row_names(grid: Grid, top: Cells, row: int, start: int, numeric: Mask) -> bool:
+def _omits_row_names(grid: Grid, top: _Top, row: int, start: int) -> bool:
     """R writes no header cell above its row names, so its header is one cell short."""
     length = grid.lengths[row]
     if length + 1 != _usual_length(grid, row) and length + 1 != grid.lengths[start:].max(initial=0):
         return False
-    below = top.filled[start:]
-    first_column = top.values[start:, 0][below[:, 0]]
+    below = top.cells.filled[start:]
+    first_column = top.cells.values[start:, 0][below[:, 0]]
     counts_up = bool(np.all(np.diff(first_column) > 0) and np.all(first_column % 1 == 0))
     reaches = np.mean(grid.lengths[start:] == length) < 0.5 and below[:, length].any()
-    return bool(reaches and (counts_up or not numeric[0]))
+    return bool(reaches and (counts_up or not top.numeric[0]))
 
 
-def _is_header(top: Cells, first: int, numeric: Mask, is_data: Mask) -> bool:
+def _names_are_numbers(top: _Top) -> bool:
     """Whether a first row of numbers names the columns, as wavelengths or years do."""
-    values = top.values[:, numeric]
-    row = values[first][np.isfinite(values[first])]
-    has_word = top.words[first, numeric].any()
-    corner_empty = not top.filled[first, np.argmax(top.filled[is_data].any(axis=0))]
+    below, filled = top.later_rows, top.cells.filled
+    row = top.first_row[np.isfinite(top.first_row)]
+    has_word = top.cells.words[top.first, top.numeric].any()
     ordered = len(row) >= 2 and bool(_monotonic(row))
     even = ordered and len(row) >= 3 and _evenly_spaced(row)
-    if _is_axis(values, first, is_data) or (ordered and has_word) or (even and corner_empty):
+    corner_empty = not filled[top.first, np.argmax(filled[top.is_data].any(axis=0))]
+    over_correlations = not np.any(np.abs(below) > 1) and np.any(below % 1 > 0)
+    if _is_axis(top.first_row, below) or (ordered and has_word):
+        return True
+    if even and (corner_empty or (row[0] == 1 and over_correlations)):
         return True
     if (
         has_word
-        or (even and (len(row) > 3 or row[0] in (0, 1)))
-        or _outlying(values, first, is_data)
+        or (even and (len(row) > 3 or (row[0] <= 1 and row[1] == row[0] + 1)))
+        or _outlying(top.first_row, below)
     ):
+        number = top.first + 1
         raise AmbiguousTableError(
-            f"Row {first + 1} could be the column names or the first row of data: choose one.",
-            Choice(f"Row {first + 1} holds names", {"header": True}),
-            Choice(f"Row {first + 1} holds data", {"header": False}),
+            f"Row {number} could be the column names or the first row of data: choose one.",
+            Choice(f"Row {number} holds names", {"header": True}),
+            Choice(f"Row {number} holds data", {"header": False}),
         )
     return False
 
 
-def _is_axis(values: Array, first: int, is_data: Mask) -> bool:
+def _is_axis(row: Array, below: Array) -> bool:
     """Whether a row runs steadily up or down, in a way that the rows below it do not."""
-    present = np.isfinite(values[first])
-    row, below = values[first, present], values[first + 1 :][is_data[first + 1 :]][:, present]
+    row, below = row[np.isfinite(row)], below[:, np.isfinite(row)]
     if len(row) < 3 or not len(below) or not _monotonic(row):
         return False
-    if len(row) >= 10 and _monotonic(below).mean() < 0.1 and _evenly_spaced(row):
+    if (
+        len(row) >= 10
+        and _monotonic(below).mean() < 0.1
+        and (len(row) >= 20 or _evenly_spaced(row))
+    ):
         return True
-    return (len(row) >= 6 or _evenly_spaced(row)) and _outlying(values, first, is_data)
+    return (len(row) >= 6 or _evenly_spaced(row)) and _outlying(row, below)
 
 
 def _monotonic(rows: Array) -> Mask:
@@ -178,11 +228,9 @@ def _evenly_spaced(row: Array) -> bool:
     return bool(np.ptp(steps) <= 0.25 * steps.mean())
 
 
-def _outlying(values: Array, first: int, is_data: Mask) -> bool:
+def _outlying(row: Array, below: Array) -> bool:
     """Whether most of a row lies far outside the range of the rows below it."""
-    below = values[first + 1 :][is_data[first + 1 :]]
     if len(below) < 3:
         return False
     low, high = np.fmin.reduce(below), np.fmax.reduce(below)
-    distance = np.maximum(low - values[first], values[first] - high)
-    return bool(np.mean(distance > 3 * (high - low)) > 0.6)
+    return bool(np.mean(np.maximum(low - row, row - high) > 3 * (high - low)) > 0.6)

@@ -2,19 +2,32 @@
 
 import numpy as np
 
-from latent_core.arrays import Array
+from latent_core.arrays import Array, Indices
+from latent_core.io.cells import Cells
 from latent_core.io.table import AmbiguousTableError, Choice, TableKind, excerpt
 
 ROUNDING = 1.1e-3
+MAX_LEADING_COLUMNS = 5  # a number, a name, n, the mean and the standard deviation
 
 
-def as_matrix(values: Array, names: list[str]) -> tuple[TableKind, Array] | None:
-    """The kind and the full symmetric matrix, or None if `values` is an ordinary table."""
+def find_matrix(cells: Cells, rows: Indices, names: list[str]) -> tuple[TableKind, Array] | None:
+    """The kind and the full symmetric matrix, if the last columns of these rows hold one."""
+    first = len(names) - len(rows)
+    if not 0 <= first <= MAX_LEADING_COLUMNS or cells.words[rows, first:].any():
+        return None
+    found = _as_matrix(cells.values[rows, first:], names[first:])
+    # Beside other numbers, a small symmetric block may be chance, or dummy variables.
+    if found and cells.numbers[rows, :first].any() and not (len(rows) > 2 and np.any(found[1] % 1)):
+        return None
+    return found
+
+
+def _as_matrix(values: Array, names: list[str]) -> tuple[TableKind, Array] | None:
     size = len(values)
-    if values.shape != (size, size) or size < 2:
+    if size < 2:
         return None
     full = np.where(np.isnan(values), values.T, values)
-    if size > 2 and np.isnan(np.diag(full)).all():
+    if size > 2 and np.isnan(np.diag(full)).all() and not np.any(np.abs(full) >= 1):
         np.fill_diagonal(full, 1.0)  # journals print a dash there
     if np.isnan(full).any() or np.diag(full).min() <= 0:
         return None

@@ -1,12 +1,13 @@
 """Which rows below the header are not data: footnotes, totals, repeated headers, broken rows."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pyarrow.compute as pc
 
 from latent_core.arrays import Array, Indices, Mask
-from latent_core.io.cells import MISSING, Cells
+from latent_core.io.cells import MISSING, Cells, count_down
 from latent_core.io.grid import Grid
 from latent_core.io.header import Header
 from latent_core.io.table import AmbiguousTableError, Choice
@@ -25,11 +26,10 @@ STATISTIC = (
 def find_data_rows(grid: Grid, cells: Cells, header: Header) -> tuple[Indices, dict[int, str]]:
     """The rows of data, and a reason for each other row that is not blank."""
     numbers, words = cells.numbers, cells.words
-    filled = cells.filled.sum(axis=1)
-    counted = numbers.any(axis=1)
-    numeric = numbers.sum(axis=0) > (words & counted[:, None]).sum(axis=0)
-    measured = (numbers & numeric).any(axis=1)
-    word_count = (words & numeric).sum(axis=1)
+    filled = cells.filled.sum(axis=1, dtype=np.int32)
+    numeric = _numeric_columns(numbers, words)
+    measured = np.asarray((numbers & numeric).any(axis=1))
+    word_count = (words & numeric).sum(axis=1, dtype=np.int32)
     keep = filled > 0
     skipped: dict[int, str] = {}
 
@@ -44,12 +44,16 @@ def find_data_rows(grid: Grid, cells: Cells, header: Header) -> tuple[Indices, d
     skip(_too_long(grid, cells, header, measured), "has more cells than the table has columns")
     skip(position >= _second_table(grid, header, filled, word_count, numeric), "is below the table")
     # A case with nothing measured is still a case, if it has labels or says that it is missing.
-    is_case = (filled > 1) & (position < np.flatnonzero(measured)[-1])
+    is_case: Mask = (filled > 1) & (position < np.flatnonzero(measured)[-1])
     is_case |= (cells.kinds == MISSING).any(axis=1)
     skip(~measured & ((word_count > 0) | ~is_case), "has no numbers")
-    skip(_footer(cells, filled, keep, numeric), "is below the table")
-    skip(_summaries(grid, cells, np.flatnonzero(keep), numeric), "is a total or a summary")
+    skip(_footer(grid, cells, filled, keep, numeric), "is below the table")
     return np.flatnonzero(keep), skipped
+
+
+def _numeric_columns(numbers: Mask, words: Mask) -> Mask:
+    """The columns with more numbers than words, in the rows that have any number."""
+    return np.asarray(count_down(numbers) > count_down(words & numbers.any(axis=1)[:, None]))
 
 
 def _too_long(grid: Grid, cells: Cells, header: Header, measured: Mask) -> Mask:
@@ -82,51 +86,63 @@ def _second_table(
     return len(filled)
 
 
-def _footer(cells: Cells, filled: Indices, keep: Mask, numeric: Mask) -> Mask:
-    """Details such as "Samples, 24" that follow a gap below a wider table."""
-    position = np.arange(len(keep))
-    full = np.flatnonzero(keep & (filled > 2))
-    if 2 * len(full) <= keep.sum():
-        return np.zeros_like(keep)
-    after_gap = np.logical_or.accumulate(~keep & (position > full[-1]))
-    footer: Mask = after_gap & cells.words.any(axis=1) & ~(keep[:-1] ^ keep[1:]).all()
+def _footer(grid: Grid, cells: Cells, filled: Indices, keep: Mask, numeric: Mask) -> Mask:
+    """Last lines with a number in them, such as "Samples, 24" or "Source: Smith, 2020"."""
+    footer = np.zeros_like(keep)
+    rows = np.flatnonzero(keep)
+    if not len(rows):
+        return footer
+    usual, tail = np.median(filled[rows]), rows[len(rows) // 2 + 1 :][-50:]
+    words, numbers = (flags[tail][:, numeric].sum(axis=1) for flags in (cells.words, cells.numbers))
+    thin = ((filled[tail] < usual) | (usual == 2) & (words > 0)) & cells.words[tail].any(axis=1)
+    thin = np.logical_and.accumulate(thin[::-1])[::-1]
+    after_gap = ~keep[tail - 1] & (np.median(np.diff(rows, prepend=-1)) == 1)
+    short = grid.lengths[tail] < np.percentile(grid.lengths[rows], 25, method="higher")
+    remark = (
+        after_gap | (short & (2 * numbers <= numeric.sum())) | (words >= np.maximum(numbers, 1))
+    )
+    footer[tail] = np.logical_or.accumulate(thin & remark)
     return footer
 
 
-def _summaries(grid: Grid, cells: Cells, rows: Indices, numeric: Mask) -> Indices:
+def find_summaries(grid: Grid, cells: Cells, rows: Indices) -> Indices:
     """Totals and means. A word alone is not proof: "average" may be a rating and "Max" a name."""
+    numeric = _numeric_columns(cells.numbers, cells.words)
     captions = _captions(grid, cells, rows)
     summary = np.zeros(len(rows), dtype=bool)
-    named = {i: caption for i, caption in captions.items() if _is(f"{TOTAL}|{MEAN}", caption)}
 
     # At the foot of the table, captions that are used nowhere else.
-    end, all_captions = len(rows), list(captions.values())
-    while end - 1 in captions and all_captions.count(captions[end - 1]) == 1 and end > 2:
-        if end - 1 not in named and not _is(STATISTIC, captions[end - 1]):
+    end, uses = len(rows), Counter(captions.values())
+    while end > 2 and uses[caption := captions.get(end - 1, "")] == 1:
+        if not _is(f"{TOTAL}|{MEAN}|{STATISTIC}", caption):
             break
         end -= 1
-    if max(named, default=-1) >= end:
-        summary[end:] = True
+    summary[end:] = any(
+        _is(TOTAL, captions[i])
+        or (_is(MEAN, captions[i]) and _is_central(cells.values, rows[i], rows[:end]))
+        for i in range(end, len(rows))
+    )
 
     # Anywhere, a row that adds up: the last, or one that calls itself a total.
-    totals = [i for i, caption in captions.items() if re.search(rf"\b({TOTAL})\b", caption)]
+    totals = {i for i, caption in captions.items() if re.search(rf"\b({TOTAL})\b", caption)}
     last, previous = len(rows) - 1 - int(summary.sum()), 0
-    for i in sorted({*totals[:1000], last} - {-1}):
+    for i in sorted({*totals, last} - {-1}):
         group = np.arange(previous, i)
-        others = np.flatnonzero(~summary & (np.arange(len(rows)) != i)) if i in (0, last) else group
+        others = np.setdiff1d(np.flatnonzero(~summary), i, True) if i in (0, last) else group[:0]
         if any(
             len(part) >= (2 if i in totals else 4)
             and _adds_up(cells.values, rows[i], rows[part], numeric, i in totals)
             for part in (group, others)
         ):
-            summary[i], previous = True, i + 1
+            summary[i] = True
+        previous = i + 1
     return rows[summary]
 
 
 def _captions(grid: Grid, cells: Cells, rows: Indices) -> dict[int, str]:
     """The first words of those rows that begin like a summary, by position in `rows`."""
     words = cells.words
-    worded = np.flatnonzero(words.any(axis=1)[rows])
+    worded = np.flatnonzero(np.asarray(words.any(axis=1))[rows])
     first_word = words[rows[worded]].argmax(axis=1)
     captions: dict[int, str] = {}
     for column in np.unique(first_word):
@@ -142,13 +158,24 @@ def _is(pattern: str, caption: str) -> bool:
     return bool(re.fullmatch(rf"(overall |column )?({pattern})( \(.*\))?\W*", caption))
 
 
+def _is_central(values: Array, row: int, others: Indices) -> bool:
+    """Whether most of a row lies at the means of other rows, give or take some rounding."""
+    central = []
+    for column in np.flatnonzero(np.isfinite(values[row]))[:20]:
+        value, rest = values[row, column], values[others, column]
+        if len(rest := rest[np.isfinite(rest)]):
+            rounding = 0.5 if value % 1 == 0 else 0.05
+            central.append(abs(value - rest.mean()) <= rounding + 0.1 * np.ptp(rest))
+    return 2 * sum(central) > len(central)
+
+
 def _adds_up(values: Array, row: int, others: Indices, numeric: Mask, captioned: bool) -> bool:
     """Whether a row holds the sums of other rows. With no caption, two columns must agree."""
     columns = np.flatnonzero(numeric & np.isfinite(values[row]))
-    agree = 0
+    agree: int = 0
     for column in columns:
         total = values[row, column]
         if not np.isclose(np.nansum(values[others, column]), total, rtol=1e-3, atol=0):
             return False
-        agree += np.count_nonzero(np.nan_to_num(values[others, column])) > 1
+        agree += bool(np.count_nonzero(np.nan_to_num(values[others, column])) > 1)
     return agree >= (1 if captioned else 2)

@@ -2,45 +2,37 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import groupby
 from pathlib import PurePath
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from latent_core.arrays import Array, Indices
 from latent_core.errors import InputError
-from latent_core.io.cells import OTHER, WITH_UNIT, Cells, decimal_evidence, read_cells
+from latent_core.io.body import read_matrix, read_rows, without_gaps
+from latent_core.io.cells import OTHER, decimal_evidence, read_cells
 from latent_core.io.columns import (
     EMPTY_COLUMN,
-    blank_missing_codes,
-    find_identifiers,
-    find_labels,
     follow_column_marks,
 )
 from latent_core.io.delimited import EMPTY, NOT_A_TABLE, SEPARATORS, read_delimited
 from latent_core.io.grid import Grid, check_bytes
-from latent_core.io.header import NO_NUMBERS, find_header, unique_names
-from latent_core.io.matrix import as_matrix
-from latent_core.io.rows import find_data_rows
+from latent_core.io.header import find_header
+from latent_core.io.notes import (
+    describe_columns,
+    describe_rows,
+    quote_rows,
+)
+from latent_core.io.rows import find_data_rows, find_summaries
 from latent_core.io.table import (
     AmbiguousTableError,
     Choice,
-    SkippedColumn,
-    SkippedRow,
     Table,
-    TableKind,
     excerpt,
 )
 from latent_core.io.workbook import is_workbook, read_sheet
 
 OTHER_FORMATS = {".json", ".jsonl", ".html", ".htm", ".xml", ".pdf", ".rtf", ".svg", ".ipynb"}
-MARK_NAMES = {".": "point", ",": "comma"}
-MAX_QUOTED_ROWS = 200
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 
 @dataclass(frozen=True)
@@ -119,155 +111,57 @@ def _interpret(grid: Grid, options: _Options) -> Table:
     if not grid.shape[0]:
         raise InputError(EMPTY)
     header = find_header(grid, options.header)
-    body = grid.between(header.start)
-    decimal = options.decimal or decimal_evidence(body).settle(grid.separator)
-    cells = read_cells(body, decimal)
-    switched = follow_column_marks(body, cells, decimal, chosen=options.decimal is not None)
+    below = grid.between(header.start)
+    decimal = options.decimal or decimal_evidence(below).settle(grid.separator)
+    cells = read_cells(below, decimal)
+    mixed_marks = follow_column_marks(below, cells, decimal, chosen=options.decimal is not None)
+    rows, skipped = find_data_rows(below, cells, header)
+    body = without_gaps(below, cells, rows, header)
 
-    rows, skipped_below = find_data_rows(body, cells, header)
-    if not len(rows):
-        raise InputError(NO_NUMBERS)
-    cells = Cells(_select(cells.values.T, rows).T, _select(cells.kinds.T, rows).T)
-    row_numbers = header.start + rows + 1
+    # A matrix is looked for first, because one of its variables may be called Total.
+    reading = read_matrix(body) if options.matrix else None
+    if reading is None:
+        summaries = find_summaries(body.grid, body.cells, rows)
+        skipped |= dict.fromkeys(summaries.tolist(), "is a total or a summary")
+        body = replace(body, rows=np.setdiff1d(rows, summaries, assume_unique=True))
+        reading = read_rows(body, options.measurements, options.missing_codes)
 
-    # A column with neither a name nor a value is only a gap.
-    present = np.flatnonzero(cells.filled.any(axis=0) | np.array(header.names, dtype=bool))
-    given = [header.names[column] for column in present]
-    names = unique_names(given)
-    body = replace(body, cells=body.cells.select(present.tolist()), stored=None)
-    cells = Cells(_select(cells.values, present), _select(cells.kinds, present))
-
-    aside = find_labels(body, cells, rows, row_numbers, names)
-    found = _find_matrix(cells.values, names, aside) if options.matrix else None
-    notes = []
-    if found:
-        kind, values, aside = found
-        measured = [column for column in range(len(names)) if column not in aside]
-        if header.row is None and aside:
-            row_names = unique_names(body.column(min(aside), rows).to_pylist())
-            by_column = dict(zip(measured, row_names, strict=True))
-            names = unique_names([by_column.get(j, name) for j, name in enumerate(names)])
-        notes.append(f"This is a {kind} matrix of {len(values)} variables, not rows of data.")
-    else:
-        kind = "rows"
-        aside = dict(sorted((find_identifiers(cells, given, names) | aside).items()))
-        measured = _measured(names, aside, options.measurements)
-        values = _select(cells.values, np.array(measured))
-        notes += blank_missing_codes(values, [names[j] for j in measured], options.missing_codes)
-        short = row_numbers[body.lengths[rows] < min(header.length, present[measured[-1]] + 1)]
-        if len(short):
-            notes.append(
-                f"Too few cells in {_rows(short.tolist())}: the last ones count as missing."
-            )
-
-    reasons = header.skipped | {header.start + row: why for row, why in skipped_below.items()}
-    skipped_rows = _quote_rows(grid, reasons)
-    labelled = [column for column in aside if aside[column].reason != EMPTY_COLUMN]
-    notes += _describe(skipped_rows, list(aside.values()))
-    if header.row is None:
-        notes.append("The file has no row of column names.")
-    if decimal == ",":
-        notes.append("The comma was read as the decimal mark.")
-    if own_mark := [names[j] for j in measured if present[j] in switched]:
-        notes.append(f"A decimal {MARK_NAMES[OTHER[decimal]]} was read in {_listed(own_mark)}.")
-    with_units = (cells.kinds == WITH_UNIT).any(axis=0)
-    if stripped := [names[j] for j in measured if with_units[j]]:
-        notes.append(f"The unit beside the numbers was dropped in {_listed(stripped)}.")
-
-    values.flags.writeable = row_numbers.flags.writeable = False
-    labels = {
-        names[j]: pc.utf8_normalize(body.column(j, rows), "NFC").to_pandas() for j in labelled
+    skipped = header.skipped | {header.start + row: reason for row, reason in skipped.items()}
+    skipped_rows = quote_rows(grid, skipped)
+    remarks = {
+        "The file has no row of column names.": header.row is None,
+        "The comma was read as the decimal mark.": decimal == "," and not mixed_marks,
+        "Some cells have a decimal point and others a decimal comma; both were read.": mixed_marks,
+        f"The text was read as {grid.encoding}: if letters look wrong, save the file as UTF-8.": (
+            not grid.encoding.startswith(("ascii", "utf"))
+        ),
     }
+    notes = (
+        *describe_rows(skipped_rows),
+        *describe_columns(reading.aside.values()),
+        *reading.notes,
+        *(remark for remark, applies in remarks.items() if applies),
+    )
+    names, aside = reading.names, reading.aside
+    empty = {j for j, column in aside.items() if column.reason == EMPTY_COLUMN}
+    labels = {
+        names[j]: pc.utf8_normalize(body.grid.column(j, body.rows), "NFC").to_pandas()
+        for j in aside
+        if j not in empty
+    }
+    reading.values.flags.writeable = False
     return Table(
-        values=values,
-        columns=tuple(names[j] for j in measured),
-        labels=pd.DataFrame(labels, index=pd.RangeIndex(len(rows))),
-        row_numbers=row_numbers,
-        file_columns=tuple(names[j] for j in sorted(measured + labelled)),
-        kind=kind,
+        values=reading.values,
+        columns=tuple(name for j, name in enumerate(names) if j not in aside),
+        labels=pd.DataFrame(labels, index=pd.RangeIndex(len(body.rows))),
+        row_numbers=body.row_numbers,
+        file_columns=tuple(name for j, name in enumerate(names) if j not in empty),
+        kind=reading.kind,
         has_header=header.row is not None,
         decimal=decimal,
         sheet=None,
         sheets=(),
         skipped_rows=skipped_rows,
         skipped_columns=tuple(aside.values()),
-        notes=tuple(notes),
+        notes=notes,
     )
-
-
-def _select(array: NDArray[Scalar], columns: Indices) -> NDArray[Scalar]:
-    """Some columns, without a copy when they lie side by side."""
-    if columns[-1] - columns[0] + 1 == len(columns):
-        return array[:, columns[0] : columns[-1] + 1]
-    return array.take(columns, axis=1) if array.flags.c_contiguous else array[:, columns]
-
-
-def _find_matrix(
-    values: Array, names: list[str], labels: dict[int, SkippedColumn]
-) -> tuple[TableKind, Array, dict[int, SkippedColumn]] | None:
-    """A matrix in the last columns, after any row names."""
-    first = len(names) - len(values)
-    worded = [column for column, label in labels.items() if label.reason != EMPTY_COLUMN]
-    if first not in (0, 1, 2) or any(column >= first for column in worded):
-        return None
-    found = as_matrix(values[:, first:], names[first:])
-    row_names = {j: SkippedColumn(names[j], "holds the names of the rows") for j in range(first)}
-    return (*found, row_names) if found else None
-
-
-def _measured(
-    names: list[str], aside: dict[int, SkippedColumn], wanted: Collection[str]
-) -> list[int]:
-    """The columns to measure. Those that the user asks for are taken out of `aside`."""
-    for column, label in list(aside.items()):
-        if label.convertible and label.name in wanted:
-            del aside[column]
-    measured = [column for column in range(len(names)) if column not in aside]
-    if measured:
-        return measured
-    convertible = [label for label in aside.values() if label.convertible]
-    if not convertible:
-        raise InputError(NO_NUMBERS)
-    raise AmbiguousTableError(
-        f"No column is plainly a measurement ({excerpt(convertible[0].name)} "
-        f"{convertible[0].reason}): correct the file, or use the numbers as they are.",
-        Choice("Use the numbers", {"measurements": tuple(label.name for label in convertible)}),
-    )
-
-
-def _quote_rows(grid: Grid, reasons: dict[int, str]) -> tuple[SkippedRow, ...]:
-    """The skipped rows in order, with the text of as many as a preview can show."""
-    skipped = []
-    for count, (row, reason) in enumerate(sorted(reasons.items())):
-        cells = grid.row(row, limit=12) if count < MAX_QUOTED_ROWS else []
-        skipped.append(SkippedRow(row + 1, reason, " | ".join(filter(None, cells))[:200]))
-    return tuple(skipped)
-
-
-def _describe(rows: tuple[SkippedRow, ...], columns: list[SkippedColumn]) -> list[str]:
-    """One sentence for each reason that rows or columns were set aside."""
-    notes = []
-    for reason, group in groupby(sorted(rows, key=lambda row: row.reason), lambda row: row.reason):
-        numbers = [row.row for row in group]
-        subject = "it" if len(numbers) == 1 else "each"
-        notes.append(f"{_rows(numbers).capitalize()} left out: {subject} {reason}.")
-    by_reason: dict[str, list[str]] = {}
-    for column in columns:
-        if column.reason != "holds text":
-            by_reason.setdefault(column.reason, []).append(column.name)
-    for reason, names in by_reason.items():
-        subject = "it" if len(names) == 1 else "each"
-        notes.append(f"Not measured: {_listed(names)}, because {subject} {reason}.")
-    return notes
-
-
-def _rows(numbers: list[int]) -> str:
-    return f"row{'s' * (len(numbers) > 1)} {_first_few([str(number) for number in numbers])}"
-
-
-def _listed(names: list[str]) -> str:
-    return _first_few([excerpt(name) for name in names])
-
-
-def _first_few(items: list[str]) -> str:
-    return ", ".join(items[:5]) + (f" and {len(items) - 5:,} more" if len(items) > 5 else "")

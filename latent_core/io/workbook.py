@@ -8,6 +8,7 @@ child process, which is stopped as soon as it takes more than a file of that siz
 import contextlib
 import io
 import pickle
+import re
 import subprocess
 import sys
 import threading
@@ -98,7 +99,7 @@ def _run_worker(request: bytes, size: int) -> bytes:
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as worker:
         threading.Thread(target=watch, args=(worker,), daemon=True).start()
         replies, complaint = worker.communicate(request)
-    if stopped.is_set() or b"memory" in complaint.lower():
+    if stopped.is_set() or re.search(rb"(?i)memory|limit exceeded", complaint):
         raise InputError(TOO_LARGE)
     if worker.returncode:
         raise InputError(DAMAGED)

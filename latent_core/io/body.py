@@ -1,0 +1,148 @@
+"""From the cells below a header to measurements: a matrix, or rows of data."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from latent_core.arrays import Array, Indices
+from latent_core.errors import InputError
+from latent_core.io.cells import WITH_UNIT, Cells
+from latent_core.io.columns import (
+    blank_missing_codes,
+    find_identifiers,
+    find_labels,
+)
+from latent_core.io.grid import Grid
+from latent_core.io.header import NO_NUMBERS, Header, unique_names
+from latent_core.io.matrix import find_matrix
+from latent_core.io.notes import (
+    TEXT_COLUMN,
+    list_names,
+    list_rows,
+)
+from latent_core.io.table import (
+    AmbiguousTableError,
+    Choice,
+    SkippedColumn,
+    TableKind,
+    excerpt,
+)
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+
+@dataclass(frozen=True)
+class Body:
+    """What lies below the header, without blank columns."""
+
+    grid: Grid
+    cells: Cells
+    rows: Indices  #: the rows of data
+    given: list[str]  #: the names as the file has them
+    names: list[str]
+    start: int
+
+    def data_cells(self) -> Cells:
+        values, kinds = self.cells.values, self.cells.kinds
+        return Cells(_select(values.T, self.rows).T, _select(kinds.T, self.rows).T)
+
+    @property
+    def row_numbers(self) -> Indices:
+        return self.start + self.rows + 1
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The numbers in a body, and the columns that are not among them."""
+
+    kind: TableKind
+    values: Array
+    names: list[str]
+    aside: dict[int, SkippedColumn]
+    notes: list[str]
+
+
+def without_gaps(grid: Grid, cells: Cells, rows: Indices, header: Header) -> Body:
+    """A column with neither a name nor a value is only a gap."""
+    if not len(rows):
+        raise InputError(NO_NUMBERS)
+    in_use = _select(cells.filled.T, rows).any(axis=1)
+    present = np.flatnonzero(in_use | np.array(header.names, dtype=bool))
+    given = [header.names[column] for column in present]
+    lengths = np.searchsorted(present, grid.lengths)
+    return Body(
+        replace(grid, stored=None, lengths=lengths).select(present.tolist()),
+        Cells(_select(cells.values, present), _select(cells.kinds, present)),
+        rows,
+        given,
+        unique_names(given),
+        header.start,
+    )
+
+
+def read_matrix(body: Body) -> Reading | None:
+    """The body as a correlation or covariance matrix, if it is one."""
+    found = find_matrix(body.cells, body.rows, body.names)
+    if found is None:
+        return None
+    kind, values = found
+    names, first = body.names, len(body.names) - len(values)
+    worded = np.flatnonzero(body.data_cells().words.all(axis=0))
+    if len(worded) and all(re.fullmatch(r"[\d.()]*", name) for name in body.given[first:]):
+        names = unique_names(names[:first] + body.grid.column(worded[-1], body.rows).to_pylist())
+    aside = {
+        j: SkippedColumn(names[j], TEXT_COLUMN if j in worded else "is beside the matrix")
+        for j in range(first)
+    }
+    note = f"This is a {kind} matrix of {len(values)} variables, not rows of data."
+    return Reading(kind, values, names, aside, [note])
+
+
+def read_rows(body: Body, measurements: Collection[str], missing_codes: bool | None) -> Reading:
+    """The body as one case a row."""
+    cells, names = body.data_cells(), body.names
+    labels = find_labels(body.grid, cells, body.rows, body.row_numbers, names)
+    aside = dict(sorted((find_identifiers(cells, body.given, names) | labels).items()))
+    measured = _measured(names, aside, measurements)
+    values = _select(cells.values, np.array(measured))
+
+    notes = blank_missing_codes(values, [names[j] for j in measured], missing_codes)
+    for j in sorted(labels.keys() - aside.keys()):
+        notes.append(f"{excerpt(names[j])} {labels[j].reason}; words count as missing.")
+    if short := body.row_numbers[body.grid.lengths[body.rows] <= measured[-1]].tolist():
+        notes.append(f"Too few cells in {list_rows(short)}: the last columns count as missing.")
+    with_units = (cells.kinds == WITH_UNIT).any(axis=0)
+    if stripped := [names[j] for j in measured if with_units[j]]:
+        notes.append(f"The unit or sign beside the numbers was dropped in {list_names(stripped)}.")
+    return Reading("rows", values, names, aside, notes)
+
+
+def _select(array: NDArray[Scalar], columns: Indices) -> NDArray[Scalar]:
+    """Some columns, without a copy when they lie side by side."""
+    if columns[-1] - columns[0] + 1 == len(columns):
+        return array[:, columns[0] : columns[-1] + 1]
+    return array.take(columns, axis=1) if array.flags.c_contiguous else array[:, columns]
+
+
+def _measured(
+    names: list[str], aside: dict[int, SkippedColumn], wanted: Collection[str]
+) -> list[int]:
+    """The columns to measure. Those that the user asks for are taken out of `aside`."""
+    for column, label in list(aside.items()):
+        if label.convertible and label.name in wanted:
+            del aside[column]
+    measured = [column for column in range(len(names)) if column not in aside]
+    if measured:
+        return measured
+    convertible = [label for label in aside.values() if label.convertible]
+    if not convertible:
+        raise InputError(NO_NUMBERS)
+    raise AmbiguousTableError(
+        f"No column is plainly a measurement ({excerpt(convertible[0].name)} "
+        f"{convertible[0].reason}): correct the file, or use the numbers as they are.",
+        Choice("Use the numbers", {"measurements": tuple(label.name for label in convertible)}),
+    )
