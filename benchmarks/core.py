@@ -20,8 +20,8 @@ PCA_JOBS = [  # rows, columns, k, goal
     (200, 2_000, 10, None),
     (1_000, 5_000, 10, None),
     (200_000, 50, 10, 1),
-    (20_000, 300, 10, None),
-    (20_000, 320, 10, None),
+    (20_000, 400, 10, None),
+    (20_000, 450, 10, None),
     (1_000, 1_000, 10, None),
     (5_000, 2_000, 10, 1),
 ]
@@ -78,6 +78,7 @@ def pca():
     print_header("PCA against scikit-learn's fastest exact solver")
     for n, d, k, goal in PCA_JOBS:
         pca_row(f"{n:,}×{d:,}, k={k}", factor_data(n, d, k), k, goal)
+    pca_row("200×20,000, k=10, offset 1,000", factor_data(200, 20_000, 10) + 1_000, 10, None)
     pca_row("5,000×2,000, k=10, 3 real", factor_data(5_000, 2_000, 3), 10, 1)
     pca_row("200×20,000, k=10, 3 real", factor_data(200, 20_000, 3), 10, 2)
 

@@ -16,7 +16,7 @@ from latent_core.fa.search import find_optima
 from latent_core.incomplete import Parameters, split_rows, total_log_likelihood
 from latent_core.ppca import ppca_by_em, ppca_from_spectrum
 from latent_core.spectrum import leading_spectrum
-from latent_core.validation import as_matrix, check_k, column_labels, name_columns
+from latent_core.validation import Labels, as_matrix, check_k, column_labels, name_columns
 
 DEFAULT_LARGEST_K = 10
 MOST_INCOMPLETE_CELLS = 250_000  # EM passes over every row many times for each fold and k
@@ -24,7 +24,7 @@ FEWEST_SAMPLED_ROWS = 500
 TOLERANCE = 1e-3  # of EM, in log-likelihood per row; well inside the standard errors
 
 # Given training rows and the largest k, a function from k to the fitted parameters.
-Trainer = Callable[[Array, int, list[str]], Callable[[int], Parameters]]
+Trainer = Callable[[Array, int, Labels], Callable[[int], Parameters]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ def cross_validate(
 
 
 def _score_folds(
-    x: Array, parts: list[Indices], ks: list[int], trainer: Trainer, labels: list[str]
+    x: Array, parts: list[Indices], ks: list[int], trainer: Trainer, labels: Labels
 ) -> tuple[Array, InputError | None]:
     """Held-out log-likelihoods (ks×folds), up to the first k that a fold refuses, and why."""
     scores, refusal = np.empty((len(ks), len(parts))), None
@@ -134,14 +134,14 @@ def _unusable_columns(x: Array, parts: list[Indices], model: str) -> Mask:
     return unusable
 
 
-def _train_ppca(x: Array, largest_k: int, labels: list[str]) -> Callable[[int], Parameters]:
+def _train_ppca(x: Array, largest_k: int, labels: Labels) -> Callable[[int], Parameters]:
     if np.isnan(x).any():
         return lambda k: ppca_by_em(x, k, labels, [], TOLERANCE).parameters
     spectrum = leading_spectrum(x, largest_k, labels)
     return lambda k: ppca_from_spectrum(spectrum, len(x), k, labels, []).parameters
 
 
-def _train_fa(x: Array, largest_k: int, labels: list[str]) -> Callable[[int], Parameters]:
+def _train_fa(x: Array, largest_k: int, labels: Labels) -> Callable[[int], Parameters]:
     blocks = []
     if np.isnan(x).any():
         columns = describe_columns(x, labels)

@@ -30,9 +30,14 @@ def mean_and_covariance(x: Array) -> tuple[Array, Array]:
     n, d = x.shape
     shift = typical_row(x)
     total, products = np.zeros(d), np.zeros((d, d))
-    for rows in row_blocks(n, d, min_rows=4 * d):
-        block = x[rows] - shift
-        total += np.ones(len(block)) @ block
+    size = min(max(2 * BLOCK_CELLS // d, 1024), n)
+    space, ones = np.empty_like(x[:size], dtype=np.float64), np.ones(size)
+    # numpy subtracts arrays of one shape faster than it repeats a short row.
+    shifts = np.full_like(space, shift) if n > 4 * size else np.broadcast_to(shift, space.shape)
+    for start in range(0, n, size):
+        rows = min(size, n - start)
+        block = np.subtract(x[start : start + rows], shifts[:rows], out=space[:rows])
+        total += ones[:rows] @ block
         products += block.T @ block
     offset = total / n
     products /= n

@@ -14,7 +14,7 @@ from latent_core.latent_model import LatentModel
 from latent_core.missing_em import UNFINISHED, regression_step, run_em, step_limit
 from latent_core.moments import fix_signs
 from latent_core.spectrum import Spectrum, leading_spectrum, rounding_variance
-from latent_core.validation import as_matrix, check_k, column_labels
+from latent_core.validation import Labels, as_matrix, check_k, column_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ def fit_ppca(x: ArrayLike, k: int) -> PPCA:
 
 
 def ppca_from_spectrum(
-    spectrum: Spectrum, n: int, k: int, labels: list[str], notes: list[str]
+    spectrum: Spectrum, n: int, k: int, labels: Labels, notes: list[str]
 ) -> PPCA:
     """The fit to n complete rows. `spectrum` holds k eigenvectors or more."""
     d = len(spectrum.vectors)
@@ -74,9 +74,7 @@ def ppca_from_spectrum(
     )
 
 
-def ppca_by_em(
-    x: Array, k: int, labels: list[str], notes: list[str], tolerance: float = 1e-9
-) -> PPCA:
+def ppca_by_em(x: Array, k: int, labels: Labels, notes: list[str], tolerance: float = 1e-9) -> PPCA:
     """The fit to rows with missing cells, to within about `tolerance` of likelihood per row."""
     n, d = x.shape
     columns = describe_columns(x, labels)

@@ -6,9 +6,16 @@ import numpy as np
 import scipy.linalg
 
 from latent_core.arrays import Array
-from latent_core.columns import EPSILON, Columns, columns_from_moments, describe_columns
-from latent_core.eigen import iterate_top_eigen, top_eigen
+from latent_core.columns import (
+    EPSILON,
+    HARMLESS_OFFSET,
+    Columns,
+    columns_from_moments,
+    describe_columns,
+)
+from latent_core.eigen import SPARE_VECTORS, iterate_top_eigen, top_eigen
 from latent_core.moments import fix_signs, mean_and_covariance, row_blocks
+from latent_core.validation import Labels
 
 # Squaring the data blurs eigenvalues by about 1e-16 of the largest. Below this share of it, they
 # are computed again from the data themselves.
@@ -25,23 +32,30 @@ class Spectrum:
     remainder: float
 
 
-def leading_spectrum(x: Array, k: int, labels: list[str], *, standardize: bool = False) -> Spectrum:
+def leading_spectrum(x: Array, k: int, labels: Labels, *, standardize: bool = False) -> Spectrum:
     """The spectrum of complete data `x`, or with `standardize` of its correlation matrix."""
     n, d = x.shape
-    if n >= d and d <= max(300, 25 * k):
+    steps, offset = _iteration_budget(n, d, k), np.zeros(d)
+    if n >= d and not steps:
         mean, s = mean_and_covariance(x)
         columns = columns_from_moments(x, mean, s.diagonal(), labels)
         weights = _weights(columns, standardize)
-        values, vectors = top_eigen(s * weights * weights[:, None] if standardize else s, k)
+        values, vectors = top_eigen(s * weights * weights[:, None], k)
     else:
         columns = describe_columns(x, labels)
         weights = _weights(columns, standardize)
-        values, vectors = _from_centred(
-            columns.standardize(x) if standardize else x - columns.mean, k
-        )
+        if standardize:
+            z = columns.standardize(x)
+        elif columns.mean @ columns.mean > HARMLESS_OFFSET * (columns.spread @ columns.spread):
+            z = x - columns.mean
+        else:
+            z, offset = x, columns.mean  # saves a centred copy
+        values, vectors = _without_covariance(z, offset, k, steps)
+        del z
     remainder = float(((columns.spread * weights) ** 2).sum() - values.sum())
     spans_everything = k >= min(n - 1, d)
-    if min(values[-1], np.inf if spans_everything else remainder) < TRUSTED_SHARE * values[0]:
+    smallest = values[-1] if spans_everything else min(values[-1], remainder)
+    if smallest < TRUSTED_SHARE * (values[0] + offset @ offset):
         values, vectors = _by_svd(x, columns, weights)
         values, vectors, remainder = values[:k], vectors[:, :k], float(values[k:].sum())
     return Spectrum(columns, values, fix_signs(vectors), 0.0 if spans_everything else remainder)
@@ -58,16 +72,38 @@ def _weights(columns: Columns, standardize: bool) -> Array:
     return ~columns.constant / (columns.scale if standardize else 1.0)
 
 
-def _from_centred(z: Array, k: int) -> tuple[Array, Array]:
-    """ZᵀZ and ZZᵀ share their eigenvalues, so solve the smaller; Zᵀ maps one's vectors over."""
-    n, d = z.shape
-    tall = z if n >= d else z.T
-    values, vectors = iterate_top_eigen(tall, k) or top_eigen(tall.T @ tall, k)
-    if n < d:
-        vectors = (vectors.T @ z).T
-        lengths = np.linalg.norm(vectors, axis=0)
-        vectors /= np.where(lengths > 0, lengths, 1)
-    return values / n, vectors
+def _iteration_budget(n: int, d: int, k: int) -> int:
+    """How many Lanczos steps cost as much as the direct method; 0 if too few to be of use."""
+    small, large = min(n, d), max(n, d)
+    steps = int((small + 2 * small**2 / large) / (7 * (k + SPARE_VECTORS)))
+    return min(steps, 16) if steps >= 5 else 0
+
+
+def _without_covariance(x: Array, mean: Array, k: int, steps: int) -> tuple[Array, Array]:
+    """Eigenpairs of ZᵀZ / n for Z = x − mean, with the mean taken out of products with x.
+
+    ZZᵀ has the same eigenvalues and is the smaller for a wide table; Zᵀ maps its vectors over.
+    """
+    n, d = x.shape
+
+    def z_times(vectors: Array) -> Array:
+        return (vectors.T @ x.T).T - mean @ vectors
+
+    def zt_times(vectors: Array) -> Array:
+        return ((vectors - vectors.mean(axis=0)).T @ x).T
+
+    if n >= d:
+        found = iterate_top_eigen(lambda u: zt_times(z_times(u)) / n, d, k, steps)
+        return found or top_eigen(x.T @ x / n - np.outer(mean, mean), k)
+    if not (found := iterate_top_eigen(lambda u: _centre(z_times(zt_times(u))), n, k, steps)):
+        found = top_eigen(_centre(_centre(x @ x.T).T), k)
+    vectors = zt_times(found[1])
+    lengths = np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
+    return found[0] / n, vectors / np.where(lengths > 0, lengths, 1)
+
+
+def _centre(m: Array) -> Array:
+    return np.asarray(m - m.mean(axis=0))
 
 
 def _by_svd(x: Array, columns: Columns, weights: Array) -> tuple[Array, Array]:

@@ -1,13 +1,16 @@
 """Checks that turn unusable input into an `InputError` naming the cause and the cure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from latent_core.arrays import Array
 from latent_core.errors import InputError
+
+Labels: TypeAlias = Sequence[object]  # what messages call each column
 
 # Beyond this, sums of squares overflow a float64.
 LARGEST_VALUE = 1e145
@@ -51,17 +54,17 @@ def check_k(k: object, largest: int, reason: str = "") -> int:
     return int(k)
 
 
-def column_labels(x: object, d: int) -> list[str]:
+def column_labels(x: object, d: int) -> Labels:
     """How messages call each column: by a DataFrame's names, or else by position from 1."""
     names = getattr(x, "columns", None)
     if names is None:
-        return [str(j + 1) for j in range(d)]
+        return range(1, d + 1)
     return [f"“{name}”" for name in names]
 
 
-def name_columns(labels: list[str], indices: Iterable[int], limit: int = 8) -> str:
+def name_columns(labels: Labels, indices: Iterable[int], limit: int = 8) -> str:
     """A phrase such as "column 3" or "columns 1, 2 and 5", cut short past `limit` names."""
-    names = [labels[j] for j in indices]
+    names = [str(labels[j]) for j in indices]
     if len(names) == 1:
         return f"column {names[0]}"
     if len(names) > limit:

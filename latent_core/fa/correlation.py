@@ -8,6 +8,7 @@ from scipy.linalg import lapack, solve_triangular
 from latent_core.arrays import Array, Indices
 from latent_core.columns import Columns, columns_from_moments, describe_columns
 from latent_core.moments import mean_and_covariance
+from latent_core.validation import Labels
 
 COLLINEAR = 1e-10  # a column is collinear if others explain all but this share of its variance
 LARGEST_WIDE_MATRIX = 300  # with n ≤ d, R itself is formed only up to this many columns
@@ -32,7 +33,7 @@ class Correlation:
         return guess
 
 
-def correlation_of_rows(x: Array, labels: list[str]) -> tuple[Columns, Correlation]:
+def correlation_of_rows(x: Array, labels: Labels) -> tuple[Columns, Correlation]:
     """The columns of complete data, and the correlations of those that are not constant."""
     n, d = x.shape
     if n > d or d <= LARGEST_WIDE_MATRIX:

@@ -13,7 +13,7 @@ from latent_core.fa.estimate import estimate_complete, estimate_incomplete
 from latent_core.fa.model import FactorAnalysis
 from latent_core.fa.report import report
 from latent_core.rotation import check_rotation
-from latent_core.validation import as_matrix, check_k, column_labels, name_columns
+from latent_core.validation import Labels, as_matrix, check_k, column_labels, name_columns
 
 
 def fit_fa(x: ArrayLike, k: int, *, rotation: str = "none") -> FactorAnalysis:
@@ -94,7 +94,7 @@ def _check_factors(k: int, n: int, columns: Columns) -> int:
     return check_k(k, span - 1, reason)
 
 
-def _check_covariance(s: Array, labels: list[str]) -> Columns:
+def _check_covariance(s: Array, labels: Labels) -> Columns:
     if s.shape[0] != s.shape[1]:
         raise InputError(
             f"A covariance matrix is square, but this one is {s.shape[0]}×{s.shape[1]}. "

@@ -10,7 +10,7 @@ from latent_core.fa.model import FactorAnalysis
 from latent_core.fa.profile import LOWEST_UNIQUENESS
 from latent_core.missing_em import UNFINISHED
 from latent_core.rotation import rotate
-from latent_core.validation import name_columns
+from latent_core.validation import Labels, name_columns
 
 
 def report(
@@ -21,7 +21,7 @@ def report(
     n: int,
     rotation: str,
     score_scale: float,
-    labels: list[str],
+    labels: Labels,
     notes: list[str],
 ) -> FactorAnalysis:
     """Assemble the result. `counts` holds the number of observed cells in each column."""
@@ -61,11 +61,14 @@ def report(
         correlations=correlations,
         score_scale=score_scale,
         converged=estimate.converged,
-        notes=(*notes, *_doubts(estimate, n, [labels[j] for j in used])),
+        notes=(
+            *notes,
+            *_doubts(estimate, n, labels if d == len(labels) else [labels[j] for j in used]),
+        ),
     )
 
 
-def _doubts(estimate: Estimate, n: int, labels: list[str]) -> list[str]:
+def _doubts(estimate: Estimate, n: int, labels: Labels) -> list[str]:
     d, k = estimate.model.w.shape
     notes = []
     if (dof := degrees_of_freedom(d, k)) < 0:

@@ -25,15 +25,18 @@ def find_optima(correlation: Correlation, k: int, most_starts: int = MOST_STARTS
     rank, d = correlation.root.shape
     work = rank * d * (k + SPARE_VECTORS + (d if d <= LARGEST_NEWTON else 0))
     limit = min(most_starts, max(affordable_steps(work, most_starts, 2e7), 3 if work < 1e8 else 1))
-    optima: list[Solution] = []
-    for tried, start in enumerate(islice(_starts(correlation, k, optima), limit), start=1):
+    unexplained = correlation.unexplained()
+    first = climb(correlation, k, unexplained * (1 - k / (2 * d)), TOLERANCE)  # R's start
+    optima = [first]
+    for tried, start in enumerate(islice(_starts(unexplained, optima), limit - 1), start=1):
+        if tried >= _starts_needed(correlation, optima):
+            break
         solution = climb(correlation, k, start, ROUGH)
         if all(abs(solution.cost - known.cost) > 30 * ROUGH * d for known in optima):
             optima.append(solution)
             optima.sort(key=lambda known: known.cost)
-        if tried >= _starts_needed(correlation, optima):
-            break
-    optima[0] = climb(correlation, k, optima[0].uniquenesses, TOLERANCE)
+    if optima[0] is not first:
+        optima[0] = climb(correlation, k, optima[0].uniquenesses, TOLERANCE)
     return optima
 
 
@@ -53,18 +56,18 @@ def _starts_needed(correlation: Correlation, optima: list[Solution]) -> int:
     best = optima[0]
     if best.cost - correlation.log_det - len(best.w) < 1e-6:
         return 1  # C = R: nothing fits better
-    if len(optima) == 1 and best.lead > 3 and not correlation.collinear.size:
-        return 1 if correlation.matrix is None else 3
-    if len(optima) == 1 and best.lead > 1.5 and not at_bound(best.uniquenesses).any():
-        return 8
+    if len(optima) == 1 and not correlation.collinear.size:
+        proper = not at_bound(best.uniquenesses).any()
+        if best.lead > 10 and len(best.w) > LARGEST_NEWTON:
+            return 1  # each factor rests on so many variables that none of them can steal it
+        if proper and best.lead > 1.5:
+            return 2 if best.lead > 10 else 8
     return 16 + 8 * len(optima)
 
 
-def _starts(correlation: Correlation, k: int, optima: list[Solution]) -> Iterator[Array]:
+def _starts(unexplained: Array, optima: list[Solution]) -> Iterator[Array]:
     """Uniquenesses to start from. `optima` is read as it grows, to search near the best so far."""
-    d = correlation.root.shape[1]
-    unexplained = correlation.unexplained()
-    yield unexplained * (1 - k / (2 * d))  # Jöreskog's start, which R uses
+    d = len(unexplained)
     yield np.full(d, 0.5)
     rng = np.random.default_rng(0)
     # A rival peak often spends a factor on one variable. Try first those whose noise looks too
