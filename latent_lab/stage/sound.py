@@ -1,0 +1,48 @@
+"""Sounds on the stage."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+
+import numpy as np
+
+from latent_core.arrays import Array
+from latent_lab.stage.frames import Frames, Numbers, Text
+from latent_lab.theme import Role
+
+
+class Sound:
+    """One channel. Keep the object between draws, so that it is encoded and fetched only once."""
+
+    def __init__(self, samples: Array, rate: int) -> None:
+        self.samples = samples
+        self.rate = rate
+
+    @cached_property
+    def wav(self) -> bytes:
+        from latent_core.io.audio import wav_bytes  # the decoders are slow to import
+
+        return wav_bytes(self.samples, self.rate)
+
+
+@dataclass(frozen=True)
+class Track:
+    """A player for the sum of `sounds` times `gains`.
+
+    The browser does the adding, so a mixture follows a drag or a dial without restarting.
+    `wave` holds peak heights from 0 to 1, and `spectrogram` bytes with the highest band on top.
+    """
+
+    title: str
+    sounds: Sequence[Sound]
+    gains: Numbers
+    _: KW_ONLY
+    wave: Numbers
+    spectrogram: Numbers | None = None
+    note: Text = ""
+    role: Role | Frames = "data"
+
+    def mixed(self) -> Sound:
+        """What the visitor hears, once the track is at one frame."""
+        channels = np.column_stack([sound.samples for sound in self.sounds])
+        return Sound(channels @ np.asarray(self.gains), self.sounds[0].rate)

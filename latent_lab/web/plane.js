@@ -1,0 +1,102 @@
+/** A two-dimensional panel: marks on a canvas, with handles above it. */
+
+import { BrushView } from "./brush.js";
+import { FONT, element, setChildren } from "./dom.js";
+import { HandleView } from "./handle.js";
+import { drawLabels } from "./labels.js";
+import { drawMark } from "./marks.js";
+import { drawAxes, fitScales } from "./scale.js";
+
+/** @import {Scales} from "./scale.js" */
+/** @import {Stage} from "./stage.js" */
+/** @import {Part} from "./types.js" */
+
+/** A canvas that fills its box at the screen's resolution, and asks for a redraw on resizing. */
+export class Surface {
+  /** @param {() => void} redraw */
+  constructor(redraw) {
+    this.canvas = element("canvas", { role: "img" });
+    this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    this.width = this.height = 0;
+    this.observer = new ResizeObserver(([{ contentRect }]) => {
+      ({ width: this.width, height: this.height } = contentRect);
+      this.canvas.width = Math.round(this.width * devicePixelRatio);
+      this.canvas.height = Math.round(this.height * devicePixelRatio);
+      redraw();
+    });
+    this.observer.observe(this.canvas);
+  }
+
+  /** A blank context that measures in CSS pixels. */
+  clear() {
+    this.context.reset();
+    this.context.scale(this.canvas.width / this.width, this.canvas.height / this.height);
+    return this.context;
+  }
+}
+
+export class PlaneView {
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    this.surface = new Surface(() => {
+      stage.theme.refresh();
+      this.draw();
+    });
+    this.root = element("div", { class: "plot" }, this.surface.canvas);
+    /** @type {Map<string, HandleView | BrushView>} */
+    this.inputs = new Map();
+    /** @type {Part | null} */
+    this.panel = null;
+    document.fonts.ready.then(() => this.draw());
+  }
+
+  /** @param {Part} panel */
+  paint(panel) {
+    this.panel = panel;
+    this.surface.canvas.ariaLabel = panel.title || "The picture, which the caption describes";
+    this.draw();
+  }
+
+  draw() {
+    const { panel, surface } = this;
+    const { theme } = this.stage;
+    if (!panel || surface.width < 40 || surface.height < 40) return;
+    const context = surface.clear();
+    context.font = `${0.9 * theme.type}px ${FONT}`;
+    context.textBaseline = "middle";
+    context.lineCap = context.lineJoin = "round";
+    const scales = fitScales(context, panel, surface.width, surface.height, theme.type);
+    const { x, y } = scales;
+    if (panel.kind !== "Picture") drawAxes(context, panel, scales, theme);
+
+    const pen = { context, theme, x, y };
+    context.beginPath();
+    context.rect(x.from - 1, y.to - 1, x.to - x.from + 2, y.from - y.to + 2);
+    context.clip();
+    const labels = panel.marks.flatMap((/** @type {Part} */ mark) => {
+      const anchor = drawMark(mark, pen);
+      return anchor ? [{ mark, ...anchor }] : [];
+    });
+    drawLabels(labels, pen);
+    this.placeInputs(panel.marks, scales);
+  }
+
+  /** @param {Part[]} marks @param {Scales} scales */
+  placeInputs(marks, scales) {
+    const previous = this.inputs;
+    this.inputs = new Map();
+    for (const mark of marks.filter((each) => each.control)) {
+      const key = `${mark.control} ${mark.title}`;
+      const Input = mark.kind === "Brush" ? BrushView : HandleView;
+      const input = previous.get(key) ?? new Input(this.stage, this.root);
+      input.show(mark, scales);
+      this.inputs.set(key, input);
+    }
+    setChildren(this.root, [this.surface.canvas, ...[...this.inputs.values()].map((i) => i.root)]);
+  }
+
+  destroy() {
+    this.surface.observer.disconnect();
+  }
+}

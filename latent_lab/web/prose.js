@@ -1,0 +1,50 @@
+/** Show our own HTML: typeset its formulas, and take the answer to its prediction. */
+
+import { element } from "./dom.js";
+import { typeset } from "./math.js";
+import "./navigation.js";
+
+/** @import {Component} from "./types.js" */
+
+/** Folded notes are typeset when they open. @param {HTMLElement} root */
+function typesetVisible(root) {
+  for (const formula of root.querySelectorAll(".math:not(.set)")) {
+    if (formula.closest("details:not([open])")) continue;
+    const isBlock = formula.classList.contains("block");
+    formula.classList.add("set");
+    if (isBlock) formula.setAttribute("tabindex", "0"); // it may scroll sideways
+    typeset(/** @type {HTMLElement} */ (formula), formula.textContent ?? "", isBlock);
+  }
+}
+
+/** Show the reason for every option, and open the explanation. @param {Element} prediction */
+export function reveal(prediction) {
+  prediction.classList.add("revealed");
+  prediction.parentElement?.querySelector("details")?.setAttribute("open", "");
+}
+
+/** @param {MouseEvent} event */
+function commit(event) {
+  const option = /** @type {Element} */ (event.target).closest(".prediction button");
+  const prediction = option?.closest(".prediction:not(.revealed)");
+  if (!option || !prediction) return;
+  option.ariaPressed = "true";
+  reveal(prediction);
+}
+
+/** @type {WeakMap<HTMLElement, {root: HTMLElement, html: string}>} */
+const shown = new WeakMap();
+
+/** @param {Component} component */
+export default function mount({ data: { html }, parentElement }) {
+  const previous = shown.get(parentElement);
+  if (previous?.html === html) return;
+  const root = element("div", { class: "prose" });
+  root.innerHTML = html;
+  root.onclick = commit;
+  root.addEventListener("toggle", () => typesetVisible(root), true);
+  typesetVisible(root);
+  previous?.root.remove();
+  parentElement.append(root);
+  shown.set(parentElement, { root, html });
+}
