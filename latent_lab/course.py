@@ -85,7 +85,8 @@ def neighbours(entry: Entry) -> tuple[Entry | None, Entry | None]:
 def load_script(entry: Entry) -> ModuleType:
     """A page's script, run once for all visitors. Pages are files, not an importable package."""
     spec = spec_from_file_location(f"page:{entry.script}", PAGES / entry.script)
-    assert spec is not None and spec.loader is not None
+    assert spec is not None
+    assert spec.loader is not None
     module = module_from_spec(spec)
     sys.modules[spec.name] = module  # dataclasses look their module up here
     spec.loader.exec_module(module)

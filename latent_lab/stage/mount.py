@@ -7,7 +7,7 @@ from streamlit import runtime
 
 from latent_lab.components import mount
 from latent_lab.stage import wire
-from latent_lab.stage.answer import Draw, answer
+from latent_lab.stage.answer import Answer, Draw, answer
 from latent_lab.stage.sound import Sound
 
 # Link keys that belong to the whole app, not to a page's controls.
@@ -16,7 +16,15 @@ APP_KEYS = ("present", "embed", "embed_options")
 
 @st.fragment
 def show_stage(draw: Draw, key: str, *, private: bool = False) -> None:
-    """A `private` stage keeps its state in the visitor's session and out of the link."""
+    """A stage that answers its controls without running the rest of the page again."""
+    stage(draw, key, private=private)
+
+
+def stage(draw: Draw, key: str, *, private: bool = False) -> Answer:
+    """Call it inside a fragment of your own when widgets must follow the stage's controls.
+
+    A `private` stage keeps its state in the visitor's session and out of the link.
+    """
     slot = st.container()  # reserved first, so that a progress bar cannot displace the stage
     key = f"stage-{key}"
     request = st.session_state.get(key, {}).get("request") or {}
@@ -47,3 +55,4 @@ def show_stage(draw: Draw, key: str, *, private: bool = False) -> None:
     }
     with slot:
         mount("stage", key, wire.encode(message, publish), on_request_change=lambda: None)
+    return result
