@@ -87,7 +87,7 @@ def fastica_step(B: Array, x: Array) -> Array:
     moved = tanh.T @ x / len(x) - (1 - tanh**2).mean(axis=0)[:, None] * B
     moved[np.vecdot(moved, B) < 0] *= -1  # a source's sign is free; keep it from flipping
     left, _, right = np.linalg.svd(moved)
-    return left @ right
+    return np.asarray(left @ right)
 
 
 def iterate(step: Step, B: Array, x: Array, steps: int) -> Iterator[Array]:
