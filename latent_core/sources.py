@@ -54,7 +54,7 @@ def morph(kind: str, amount: float, n: int, k: int = 2, *, seed: int = 0) -> Arr
 
 def mix(sources: Array, mixing: ArrayLike) -> Array:
     """x = As for every row: sources (n×k) and A (d×k) give mixtures (n×d)."""
-    return sources @ np.asarray(mixing, dtype=float).T
+    return np.asarray(sources @ np.asarray(mixing, dtype=float).T)
 
 
 def random_mixing(k: int, *, seed: int = 0, condition: float = 3.0) -> Array:

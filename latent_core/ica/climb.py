@@ -89,7 +89,7 @@ def relative_gradient(z: Signals, unmixing: Array, densities: SourceDensities) -
         block = to_argument @ z[:, rows]
         products += cross_products(np.tanh(block, out=block), z[:k, rows])
     scores = densities.slope[:, None] * unmixing + densities.bend[:, None] * products / n
-    return scores @ unmixing.T - np.eye(k)
+    return np.asarray(scores @ unmixing.T - np.eye(k))
 
 
 class _NewtonStep:
@@ -98,8 +98,9 @@ class _NewtonStep:
     def __init__(self, y: Signals, densities: SourceDensities) -> None:
         sharpness, centre = np.array([densities.sharpness, densities.centre], np.float32)[..., None]
         flatness = 1 - np.tanh(sharpness * (y - centre)) ** 2
-        bent = (densities.bend * densities.sharpness)[:, None] * cross_products(flatness, y * y)
-        h = densities.slope[:, None] + bent / y.shape[1]  # hᵢⱼ = E[ψᵢ′(yᵢ) yⱼ²]
+        squares = y * y
+        bent = (densities.bend * densities.sharpness)[:, None] * cross_products(flatness, squares)
+        h = (np.outer(densities.slope, np.vecdot(y, y)) + bent) / y.shape[1]  # hᵢⱼ = E[ψᵢ′(yᵢ) yⱼ²]
         self.diagonal = np.maximum(np.diag(h) + 1, 0.5)
         smallest_eigenvalue = (h + h.T - np.sqrt((h - h.T) ** 2 + 4)) / 2
         self.h = h + np.maximum(_SMALLEST_CURVATURE - smallest_eigenvalue, 0)

@@ -20,6 +20,7 @@ from latent_core.validation import as_matrix, check_k, column_labels
 MIN_ROWS = 8
 MAX_SOURCES = 256
 _DENSITY_ROWS = 5000
+_SUSPECT_SIZE = 100  # standard deviations; so large a value deserves a note even if it fits
 
 
 def fit_ica(x: ArrayLike, k: int | None = None, *, seed: int = 0) -> ICA:
@@ -133,7 +134,7 @@ def _fit_despite_outliers(
             ordinary.k < ordinary.whitening.rank or (y[:, noise] ** 2).sum() > 0.95 * (y**2).sum()
         )
         if lie_on_source_axes(y, len(ordinary.x)):
-            outliers = outliers[:0]
+            outliers = outliers[np.abs(y).max(axis=1) > _SUSPECT_SIZE]
         elif not emptied:
             return trimmed, outliers, True
     return _fit(rows, labels, seed), outliers, False

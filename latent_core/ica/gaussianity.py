@@ -60,7 +60,8 @@ def _gaussian_inflation(y: Signals) -> Array:
     spectrum = fft.rfft(y, size)
     rho = np.abs(fft.irfft(spectrum * spectrum.conj(), size)[:, 1 : n // 4]) / n
     square = rho * rho
-    return 1 + 2 * np.array([np.vecdot(square, square), np.vecdot(square, rho)], dtype=float)
+    sums = np.array([np.vecdot(square, square), np.vecdot(square, rho)])
+    return np.asarray(1 + 2 * sums, dtype=float)
 
 
 def _explained_by_chance(statistics: Array) -> Indices:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from latent_core.arrays import Array, Indices
+from latent_core.arrays import Array, Indices, Mask
 from latent_core.ica.whitening import Whitening
 from latent_core.validation import name_columns
 
@@ -56,7 +56,7 @@ def on_sources(gaussian: Sequence[int], converged: bool) -> Iterator[str]:
         yield "The fit did not converge, so the sources may still be mixed. Try fewer sources."
 
 
-def _stepped_columns(x: Array, varying: Array) -> list[int]:
+def _stepped_columns(x: Array, varying: Mask) -> list[int]:
     if len(x) < 3 * _FEW_VALUES:
         return []
     probe = np.sort(x[:: len(x) // 64 + 1], axis=0)

@@ -35,8 +35,9 @@ def outlying_rows(z: Signals) -> Indices:
 def lie_on_source_axes(y: Array, rows_fitted: int) -> bool:
     """Whether far rows `y` (m×k) mostly have one large source each, as heavy tails do.
 
-    The other sources should then be ordinary, up to the leak that sampling error allows.
+    The other sources should then be ordinary, up to sampling error and a leak of 3°.
     """
     squares = np.sort(y**2, axis=1)
     largest, others = squares[:, -1], squares[:, :-1].sum(axis=1)
-    return bool(np.mean(others <= 3 * (y.shape[1] - 1) * (1 + 3 * largest / rows_fitted)) > 0.6)
+    allowed = (y.shape[1] - 1) * (3 + largest * (9 / rows_fitted + 0.003))
+    return bool(np.mean(others <= allowed) > 0.6)

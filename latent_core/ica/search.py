@@ -17,7 +17,7 @@ _MAX_STEPS = 40
 def search(z: Signals, start: Array) -> tuple[Array, Array]:
     """A rotation of white `z` (k×n), and each resulting source's non-Gaussianity on a χ² scale."""
     k, n = z.shape
-    rotation, previous = _nearest_rotation(start), 0.0
+    rotation, previous = _nearest_rotation(start), np.zeros(k)
     y, tanh, square = np.empty((3, k, n), dtype=np.float32)
     for _ in range(_MAX_STEPS):
         np.matmul(rotation.astype(np.float32), z, out=y)
@@ -36,10 +36,10 @@ def search(z: Signals, start: Array) -> tuple[Array, Array]:
         pulls = cross_products(blend, z) - (weights * slopes).sum(axis=0)[:, None] * rotation
         turned = _nearest_rotation(pulls)
         strength = n * (weights * excess).sum(axis=0)
-        movement = float((strength * (1 - np.vecdot(turned, rotation) ** 2)).max())
+        movement = strength * (1 - np.vecdot(turned, rotation) ** 2)  # in squared standard errors
         rotation = turned
         # Steps are small near a saddle too, but there they grow.
-        if movement < min(1.0, previous):
+        if (movement < np.clip(previous, 1e-4, 1.0)).all():
             break
         previous = movement
     return rotation, strength
@@ -47,4 +47,4 @@ def search(z: Signals, start: Array) -> tuple[Array, Array]:
 
 def _nearest_rotation(matrix: Array) -> Array:
     left, _, right = np.linalg.svd(matrix)
-    return left @ right
+    return np.asarray(left @ right)
