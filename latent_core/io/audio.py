@@ -92,7 +92,7 @@ def _read_wav(data: bytes, subject: str) -> tuple[Array, int]:
 def _read_container(data: bytes, subject: str) -> tuple[Array, int]:
     with _open(data, subject) as container:
         stream = container.streams.audio[0]
-        rate, channels = stream.rate, stream.channels
+        rate, channels = stream.codec_context.rate, stream.codec_context.channels
         if not (rate and channels):
             raise _DamagedError
         promised = _promised_seconds(container)
@@ -111,9 +111,7 @@ def _read_container(data: bytes, subject: str) -> tuple[Array, int]:
 
 def _open(data: bytes, subject: str) -> InputContainer:
     try:
-        container = av.open(
-            BytesIO(data), "r", container_options=PLAIN_CONTAINERS, metadata_errors="ignore"
-        )
+        container = av.open(BytesIO(data), "r", container_options=PLAIN_CONTAINERS)
     except (av.FFmpegError, ValueError) as error:  # a damaged index can seek to nowhere
         raise InputError(
             f"{subject} is not a sound file that can be read, or it is cut short. "

@@ -37,10 +37,12 @@ def saved(samples=TONES, rate=RATE, format="WAV", **options):
     return file.getvalue()
 
 
-def encoded(container, codec, samples=TONES, rate=RATE, streamed=False, options=None):
+def encoded(container, codec, samples=TONES, rate=RATE, streamed=False, options=None, tags=()):
     file, layout = BytesIO(), "stereo" if samples.shape[1] == 2 else "mono"
     with av.open(Pipe(file) if streamed else file, "w", container, options=options) as output:
         stream = output.add_stream(codec, rate=rate, layout=layout)
+        output.metadata.update(tags)
+        stream.metadata.update(tags)
         frame = av.AudioFrame.from_ndarray(samples.astype("f4").reshape(1, -1), "flt", layout)
         frame.rate, frame.pts = rate, 0
         output.mux([*stream.encode(frame), *stream.encode(None)])
@@ -118,6 +120,13 @@ def test_a_variable_rate_mp3_without_its_header_arrives_whole(order):
 
 def test_tags_after_an_mp3_are_not_damage(files):
     assert_whole(read_audio(files["mp3"] + b"TAG" + b"A title".ljust(125), "a.mp3"))
+
+
+@pytest.mark.parametrize("kind", ["mp3", "m4a", "webm", "flac"])
+def test_tags_that_are_not_utf8_do_not_stop_a_read(kind):
+    data = encoded(*ENCODINGS[kind], tags={"title": "Café"})
+    assert "Café".encode() in data
+    assert_whole(read_audio(data.replace("Café".encode(), b"Caf\xe9\xff"), "tagged"))
 
 
 @pytest.mark.parametrize("format", ["WAV", "FLAC", "AIFF"])
