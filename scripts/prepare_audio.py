@@ -45,7 +45,7 @@ def excerpt(sound: Array) -> Array:
     """The clip's length of `sound` from just before it starts, faded at both ends."""
     sound = sound - sound.mean()
     onset = int(np.argmax(np.abs(sound) > 0.5 * sound.std()))
-    clip = sound[max(0, onset - LEAD_IN) :][: SECONDS * RATE]
+    clip: Array = sound[max(0, onset - LEAD_IN) :][: SECONDS * RATE]
     if len(clip) < SECONDS * RATE:
         raise ValueError(f"Only {len(clip) / RATE:.1f} s of sound; a clip needs {SECONDS} s.")
     fade_in = RATE // 200

@@ -23,13 +23,17 @@ def find_lag(reference: Array, other: Array, rate: int, least: float = 0) -> int
         return 0
 
     def delays_left(lag: int) -> float:
-        a, b = first[max(-lag, 0) :], second[max(lag, 0) :]
-        shared = min(len(a), len(b))
-        return delay_evidence(np.column_stack([a[:shared], b[:shared]]), rate) if shared else 1.0
+        return delay_evidence(np.column_stack(overlap(first, second, lag)), rate)
 
     # Sources of opposite polarity push the peak aside, and ICA needs the lag to the sample.
     left, exact = min((delays_left(near), near) for near in range(lag - 2, lag + 3))
     return exact if left < DELAYED else lag
+
+
+def overlap(reference: Array, other: Array, lag: int) -> tuple[Array, Array]:
+    """The stretch of each that the other covers too."""
+    reference, other = reference[max(-lag, 0) :], other[max(lag, 0) :]
+    return reference[: len(other)], other[: len(reference)]
 
 
 def _gcc_phat(first: np.ndarray, second: np.ndarray, rate: int) -> int | None:
@@ -51,7 +55,7 @@ def _gcc_phat(first: np.ndarray, second: np.ndarray, rate: int) -> int | None:
 
 def _tapered(sound: Array) -> np.ndarray:
     """Fade the ends, or the two cuts would be the sharpest sound that the recordings share."""
-    faded = (sound - sound.mean()).astype(np.float32)
+    faded: np.ndarray = (sound - sound.mean()).astype(np.float32)
     ramp = np.linspace(0, 1, min(256, len(faded)), dtype=np.float32)
     faded[: len(ramp)] *= ramp
     faded[-len(ramp) :] *= ramp[::-1]

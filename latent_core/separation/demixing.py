@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from latent_core.separation.stft import Spectra
 
 Powers: TypeAlias = NDArray[np.float32]  # bands of frequencies × sources × frames
-Matrices: TypeAlias = NDArray[np.complex128]  # one for each frequency
+Matrices: TypeAlias = NDArray[np.complexfloating]  # one for each frequency
 
 LOADING = 1e-5  # keeps Vₖ positive definite in single precision
 
@@ -23,12 +23,20 @@ def adjoint(matrices: np.ndarray) -> np.ndarray:
     return matrices.conj().swapaxes(-1, -2)
 
 
-def whitening_matrices(spectra: Spectra) -> Matrices:
-    """Each frequency's C^−½. A floor under the eigenvalues keeps empty bins finite and quiet."""
+def whitening_matrices(spectra: Spectra, k: int | None = None) -> Matrices:
+    """Each frequency's C^−½ or, for fewer sources than channels, its k strongest directions."""
     covariances = (spectra @ adjoint(spectra)).astype(np.complex128) / spectra.shape[2]
     values, vectors = np.linalg.eigh(covariances)
-    values += 1e-6 * values[:, -1:] + 1e-9 * values.mean()
-    return np.asarray((vectors / np.sqrt(values)[:, None]) @ adjoint(vectors))
+    values += 1e-6 * values[:, -1:] + 1e-9 * values.mean()  # keeps empty bins finite and quiet
+    whitening: Matrices = adjoint(vectors / np.sqrt(values)[:, None])
+    return vectors @ whitening if k in (None, spectra.shape[1]) else whitening[:, ::-1][:, :k]
+
+
+def mixing_matrices(unmixing: Matrices) -> Matrices:
+    """How each output sounds at each microphone: the inverse of B, or its right inverse."""
+    if unmixing.shape[1] == unmixing.shape[2]:
+        return np.linalg.inv(unmixing)
+    return np.asarray(adjoint(np.linalg.solve(unmixing @ adjoint(unmixing), unmixing)))
 
 
 class Demixer:
@@ -38,9 +46,10 @@ class Demixer:
     covariances are then plain matrix products with them, and the sources are never computed.
     """
 
-    def __init__(self, spectra: Spectra) -> None:
-        self.bins, self.sources, self.frames = spectra.shape
-        self._whitening = whitening_matrices(spectra)
+    def __init__(self, spectra: Spectra, k: int | None = None) -> None:
+        self._whitening = whitening_matrices(spectra, k)
+        self.bins, self.sources, _ = self._whitening.shape
+        self.frames = spectra.shape[2]
         self._upper = np.triu_indices(self.sources, 1)
         self._products = np.empty((self.bins, self.sources**2, self.frames), dtype=np.float32)
         for start in range(0, self.bins, 256):
@@ -67,7 +76,7 @@ class Demixer:
 
     def update(self, variances: Powers) -> None:
         """Replace each pair of rows of B by the best two combinations of them (Ono, 2012)."""
-        covariances = self._weighted_covariances(1 / variances)
+        covariances = self._weighted_covariances(np.reciprocal(variances))
         for pair in map(list, combinations(range(self.sources), 2)):
             rows = self._rows[pair]
             projected = (rows[None, :, :, None] * covariances[pair][:, None]).sum(axis=2)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from latent_core.arrays import Array
-from latent_core.separation.demixing import Demixer, Matrices, Powers
+from latent_core.separation.demixing import Demixer, Matrices, Powers, mixing_matrices
 from latent_core.separation.permutation import consistent_order
 from latent_core.separation.stft import (
     OVERLAP,
@@ -39,9 +39,9 @@ FAINT = 0.1  # of a source's power at its best microphone
 
 
 def unmix_by_frequency(
-    samples: Array, example: Array, rate: int, progress: Callable[[float], None]
+    samples: Array, example: Array, rate: int, k: int, progress: Callable[[float], object]
 ) -> Array:
-    """As many sources (n×k) as `samples` has channels, each as the first microphone hears it.
+    """The k sources in `samples` (n×channels), each as the first microphone hears it.
 
     The filters are learnt from `example`, which is all or part of `samples`.
     """
@@ -57,18 +57,17 @@ def unmix_by_frequency(
     spectra *= gains[:, None]
 
     speech_bands = max(1, round(SPEECH_HERTZ * size / rate / NEIGHBOURS))
-    unmixing = learn_unmixing(spectra, speech_bands, lambda done: progress(0.7 * done))
-    filters = np.zeros((size // 2 + 1, channels, channels), dtype=np.complex64)
+    unmixing = learn_unmixing(Demixer(spectra, k), speech_bands, lambda done: progress(0.7 * done))
+    filters = np.zeros((size // 2 + 1, k, channels), dtype=np.complex64)
     filters[:bins] = _as_heard(unmixing, spectra, gains)
     return filter_spectra(
-        samples, size, filters.__matmul__, channels, lambda done: progress(0.7 + 0.3 * done)
+        samples, size, filters.__matmul__, k, lambda done: progress(0.7 + 0.3 * done)
     )
 
 
 def learn_unmixing(
-    spectra: Spectra, speech_bands: int, progress: Callable[[float], None]
+    demixer: Demixer, speech_bands: int, progress: Callable[[float], object]
 ) -> Matrices:
-    demixer = Demixer(spectra)
     for step in range(SHARED_STEPS):
         demixer.update(shared_variances(demixer, speech_bands))
         progress(0.3 * (step + 1) / SHARED_STEPS)
@@ -76,7 +75,7 @@ def learn_unmixing(
         for step in range(steps):
             demixer.update(own_variances(demixer))
             progress(0.3 + 0.7 * (run + (step + 1) / (steps + 2)) / len(OWN_STEPS))
-        mixing = np.linalg.inv(demixer.unmixing)
+        mixing = mixing_matrices(demixer.unmixing)
         demixer.reorder(consistent_order(demixer.powers(), mixing, from_scratch=run == 0))
     return demixer.unmixing
 
@@ -104,10 +103,10 @@ def _as_heard(unmixing: Matrices, spectra: Spectra, gains: np.ndarray) -> Matric
 
     That is the first microphone, unless the source barely reaches it.
     """
-    mixing = np.linalg.inv(unmixing)
+    mixing = mixing_matrices(unmixing)
     outputs = unmixing.astype(np.complex64) @ spectra
     heard = (np.abs(mixing) ** 2 * np.vecdot(outputs, outputs).real[:, None]).sum(axis=0)
     microphones = np.where(heard[0] >= FAINT * heard.max(axis=0), 0, heard.argmax(axis=0))
-    scales = mixing[:, microphones, np.arange(len(heard))] / gains[microphones]
+    scales = mixing[:, microphones, np.arange(len(microphones))] / gains[microphones]
     filters = unmixing * scales[:, :, None] * gains
     return np.asarray(filters[:, np.argsort(-heard.sum(axis=0), kind="stable")])

@@ -77,7 +77,7 @@ class _Cues:
         delays = fft.irfft(self.phases, length, axis=0).argmax(axis=0)
         turns = (np.arange(self.bins)[:, None, None] * delays % length / length).astype(np.float32)
         expected = np.cos(2 * np.pi * turns) - 1j * np.sin(2 * np.pi * turns)
-        return np.asarray((self.phases @ adjoint(expected)).real / self.sources)
+        return np.asarray((self.phases @ adjoint(expected)).real / self.phases.shape[2])
 
     def merge_blocks(self) -> None:
         """Match ever wider blocks to the block below, to mend swaps of whole ranges."""

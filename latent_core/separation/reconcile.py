@@ -7,7 +7,8 @@ import numpy as np
 
 from latent_core.arrays import Array
 from latent_core.errors import InputError
-from latent_core.separation.alignment import find_lag
+from latent_core.separation.alignment import find_lag, overlap
+from latent_core.separation.drift import find_drift, undo_drift
 from latent_core.sound import Audio, check_size
 
 
@@ -31,19 +32,27 @@ def join_microphones(files: Sequence[Audio]) -> Audio:
     sounds = [resample(file.samples, file.rate, rate) for file in files]
 
     lags, first, reference = [0], _label(files, 0), _loudest_channel(sounds[0])
-    for index, sound in enumerate(sounds[1:], start=1):
-        lag = find_lag(reference, _loudest_channel(sound), rate)
-        lags.append(lag or 0)
+    for index in range(1, len(files)):
+        name, other = _label(files, index), _loudest_channel(sounds[index])
+        lag = find_lag(reference, other, rate)
         if lag is None:
             notes.append(
-                f"No sound was found that {_label(files, index)} shares with {first}, so they "
-                "were taken to start together. Are they recordings of the same moment?"
+                f"No sound was found that {name} shares with {first}, so they were taken to "
+                "start together. Are they recordings of the same moment?"
             )
-        elif lag:
+        elif drift := find_drift(*overlap(reference, other, lag), rate):
+            sounds[index] = undo_drift(sounds[index], drift)
+            lag = find_lag(reference, _loudest_channel(sounds[index]), rate)
             notes.append(
-                f"The sound in {_label(files, index)} comes {1000 * abs(lag) / rate:,.1f} ms "
+                f"The clock of {name} ran {1e6 * abs(drift):.3g} parts per million "
+                f"{'faster' if drift > 0 else 'slower'} than that of {first}, which was corrected."
+            )
+        if lag:
+            notes.append(
+                f"The sound in {name} comes {1000 * abs(lag) / rate:,.1f} ms "
                 f"{'later' if lag > 0 else 'earlier'} than in {first}, so it was shifted to match."
             )
+        lags.append(lag or 0)
 
     shifted = [sound[lag - min(lags) :] for sound, lag in zip(sounds, lags, strict=True)]
     length = min(map(len, shifted))

@@ -14,6 +14,7 @@ from latent_core.separation.alignment import find_lag
 from latent_core.separation.channels import usable_channels
 from latent_core.separation.diagnosis import DELAYED, STILL_MIXED, delay_evidence, resemblance
 from latent_core.separation.iva import HIGHEST_HERTZ, unmix_by_frequency
+from latent_core.validation import check_k
 
 Method: TypeAlias = Literal["ICA", "IVA"]
 
@@ -46,10 +47,11 @@ def separate(
     samples: ArrayLike,
     rate: int,
     *,
+    k: int | None = None,
     method: Method | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> Separation:
-    """Split a recording (n×channels) into as many sounds as it has distinct channels.
+    """Split a recording (n×channels) into k sounds: by default, one for each distinct channel.
 
     An instantaneous mix gets ICA, and one with delays or echo gets IVA, unless `method` says
     which. `progress` is called with the share of the work that is done, rising to 1.
@@ -58,7 +60,10 @@ def separate(
         raise InputError(f"The method must be 'ICA' or 'IVA', not {method!r}.")
     report = progress or (lambda done: None)
     x, peak, notes = usable_channels(samples, rate)
-    rate = int(rate)
+    rate, channels = int(rate), x.shape[1]
+    k = channels if k is None else check_k(k, channels, f"there are {channels} distinct channels")
+    if k == 1:
+        raise InputError("One sound needs no separating. Ask for at least two.")
     shared, shifts = _line_up(x, rate)
     notes += shifts
     evidence = delay_evidence(shared, rate)
@@ -67,9 +72,9 @@ def separate(
     chosen = method or ("IVA" if evidence > DELAYED else "ICA")
     identifiable = True
     if chosen == "ICA":
-        sources, identifiable = _unmix_at_once(x, shared)
+        sources, identifiable = _unmix_at_once(x, shared, k)
     else:
-        sources = unmix_by_frequency(x, shared, rate, lambda done: report(0.1 + 0.85 * done))
+        sources = unmix_by_frequency(x, shared, rate, k, lambda done: report(0.1 + 0.85 * done))
         if rate > 2 * HIGHEST_HERTZ:
             notes.append(f"Ultrasound, above {HIGHEST_HERTZ // 1000} kHz, was left out.")
 
@@ -80,11 +85,11 @@ def separate(
             "which ICA cannot tell apart."
         )
     elif alike > STILL_MIXED:
-        notes.append(_why_still_mixed(chosen, evidence, *x.shape, rate))
+        notes.append(_why_still_mixed(chosen, evidence, k, len(x) / rate))
     powers = np.einsum("tk,tk->k", sources, sources)
     notes += [
-        f"Output {k + 1} is very faint: there may be fewer sounds than microphones."
-        for k in np.flatnonzero(powers < FAINT * powers.max())
+        f"Output {index + 1} is very faint: there may be fewer sounds than microphones."
+        for index in np.flatnonzero(powers < FAINT * powers.max())
     ]
     sources *= peak
     report(1.0)
@@ -119,7 +124,7 @@ def _line_up(x: Array, rate: int) -> tuple[Array, list[str]]:
     return x[start:stop], notes
 
 
-def _unmix_at_once(x: Array, rows: Array) -> tuple[Array, bool]:
+def _unmix_at_once(x: Array, rows: Array, k: int) -> tuple[Array, bool]:
     """The sources in x, learnt from `rows`, as their nearest microphones hear them.
 
     Also returns whether ICA could identify them.
@@ -127,17 +132,17 @@ def _unmix_at_once(x: Array, rows: Array) -> tuple[Array, bool]:
     if len(rows) > MOST_ROWS:
         # At random, since every nth sample could fall in step with a tone.
         rows = rows[np.sort(np.random.default_rng(0).integers(len(rows), size=MOST_ROWS))]
-    model = fit_ica(rows)
+    model = fit_ica(rows, k)
     scales = np.abs(model.mixing).max(axis=0)
     unmixing = (model.unmixing * scales[:, None])[np.argsort(-scales, kind="stable")]
     return (unmixing @ x.T).T, model.identifiable
 
 
-def _why_still_mixed(method: Method, evidence: float, length: int, channels: int, rate: int) -> str:
+def _why_still_mixed(method: Method, evidence: float, k: int, seconds: float) -> str:
     start = "The outputs still look mixed: they rise and fall together."
     if method == "ICA" and evidence > DELAYED:
         return f"{start} The recording has delays or echo, which one matrix cannot undo."
-    causes = [f"there may be more, or fewer, than {channels} sounds"]
+    causes = [f"there may be more, or fewer, than {k} sounds"]
     if method == "ICA":
         causes.append("the sounds may keep time with each other, as instruments in a band do")
     else:
@@ -145,6 +150,6 @@ def _why_still_mixed(method: Method, evidence: float, length: int, channels: int
             "the room may echo too much (move the microphones closer to the talkers)",
             "someone may have moved, or separate recorders may have drifted apart",
         ]
-    if length < 2.5 * channels * rate:
+    if seconds < 2.5 * k:
         causes.insert(0, "the recording may be too short")
     return f"{start} {'; '.join(causes).capitalize()}."

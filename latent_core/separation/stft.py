@@ -83,7 +83,7 @@ def filter_spectra(
     size: int,
     change: Callable[[Spectra], Spectra],
     channels: int,
-    progress: Callable[[float], None],
+    progress: Callable[[float], object],
 ) -> Array:
     """`istft(change(stft(samples)))` a block at a time, for a `change` that treats frames alone."""
     hop = size // OVERLAP

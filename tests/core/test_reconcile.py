@@ -2,10 +2,13 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy import signal
 
 from latent_core import InputError
-from latent_core.separation import join_microphones, join_sources, resample
+from latent_core.room import Room, record
+from latent_core.separation import BssEval, join_microphones, join_sources, resample, separate
 from latent_core.separation.alignment import find_lag
+from latent_core.separation.drift import find_drift
 from latent_core.sound import Audio
 from latent_lab.clips import CLIPS, RATE, load_clip, load_clips
 
@@ -28,6 +31,23 @@ def test_microphones_at_different_rates_meet_at_the_lowest():
     assert np.std(joined.samples[:100_000] - MIX[:100_000]) < 0.01 * MIX.std()
     assert "44,100 to 16,000" in joined.notes[0]
     assert "6.25 s" in joined.notes[1]
+
+
+@pytest.mark.parametrize("extra", [0, 3, -12])
+def test_a_recorder_with_a_different_clock_is_kept_in_step(extra):
+    voices = load_clips(["english", "russian"])
+    heard = record(Room(rt60=0.2), voices, RATE, [(1.8, 3.2), (4.4, 3)], [(2.8, 2), (3.2, 2)])
+    first, second = np.hsplit(heard.microphones, 2)
+    stretched = signal.resample(second, len(second) + extra)
+    drift = find_drift(first[:, 0], stretched[:, 0], RATE)
+    assert drift == pytest.approx(extra / len(second), abs=1e-6 * bool(extra))
+
+    joined = join_microphones(
+        [Audio(first, RATE), Audio(np.pad(stretched, ((4000, 0), (0, 0))), RATE)]
+    )
+    assert ("clock" in joined.notes[0]) == bool(extra)
+    sources = separate(joined.samples, RATE).sources
+    assert BssEval(heard.references[: len(sources)]).score(sources).sdr.min() > 10
 
 
 def test_unrelated_sounds_are_never_shifted():

@@ -66,6 +66,16 @@ def test_too_many_talkers_still_look_mixed():
     assert "than 2 sounds" in result.notes[0]
 
 
+def test_spare_microphones_help_when_the_number_of_sounds_is_given():
+    room = in_room(2, microphones=3)
+    result = separate(room.microphones, RATE, k=2)
+    assert (result.sources.shape[1], result.still_mixed) == (2, False)
+    assert plain_sdr(room.references, result.sources) > 10
+    for k in (1, 4):
+        with pytest.raises(InputError):
+            separate(room.microphones, RATE, k=k)
+
+
 def test_gaussian_noises_are_not_claimed_to_be_separated():
     result = separate(np.random.default_rng(0).normal(size=(RATE, 2)) @ [[1, 2], [3, 1]], RATE)
     assert result.still_mixed
