@@ -4,6 +4,7 @@ A wall acts as a mirror: an echo is the direct sound of the talker's image behin
 for each wall that it met (Allen and Berkley, 1979).
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy import fft
 
 from latent_core.arrays import Array
 from latent_core.errors import InputError
+from latent_core.separation.bss_eval import BssEval, BssScores
 
 SPEED_OF_SOUND = 343.0  # metres a second
 MAX_RT60 = 1.0
@@ -76,6 +78,46 @@ class RoomRecording:
     def references(self) -> Array:
         """Each talker at the first microphone (n×k): what a perfect separation would return."""
         return self.voices[:, 0]
+
+    def scores(
+        self, estimates: Sequence[Array], *, listeners: int = 1, taps: int = 512
+    ) -> list[BssScores]:
+        """Score each set of estimates against the talkers at the first `listeners` microphones.
+
+        A voice is as clean at one microphone as at another, so the one that fits best counts.
+        """
+        judges = [BssEval(self.voices[:, m], taps) for m in range(listeners)]
+        return [_best_of([judge.score(each) for judge in judges]) for each in estimates]
+
+
+def _best_of(scores: Sequence[BssScores]) -> BssScores:
+    order = max(scores, key=lambda each: each.sdr.sum()).order
+    agreeing = [each for each in scores if np.array_equal(each.order, order)]
+    sdr, sir = np.max([(each.sdr, each.sir) for each in agreeing], axis=0)
+    return BssScores(sdr=sdr, sir=sir, order=order)
+
+
+def direct_paths(talkers: Array, microphones: Array) -> tuple[Array, Array]:
+    """The gain, and the delay in seconds, of the straight path: microphones × talkers."""
+    distances = np.linalg.norm(microphones[:, None] - talkers, axis=2)
+    return 1 / np.maximum(distances, NEAREST), distances / SPEED_OF_SOUND
+
+
+def wall_bounces(room: Room, talker: Array, microphone: Array) -> Array:
+    """Where on the floor plan each of the four walls reflects the talker to the microphone."""
+    points = []
+    for axis, wall in ((0, 0.0), (0, room.width), (1, 0.0), (1, room.depth)):
+        before, after = abs(talker[axis] - wall), abs(microphone[axis] - wall)
+        point = talker + (microphone - talker) * before / (before + after or 1.0)
+        point[axis] = wall
+        points.append(point)
+    return np.array(points)
+
+
+def record_at_once(sounds: Array, talkers: Array, microphones: Array) -> RoomRecording:
+    """The recording if sound took no time to travel: x = As, and A depends on distance alone."""
+    voices = sounds[:, None] * direct_paths(talkers, microphones)[0]
+    return RoomRecording(microphones=voices.sum(axis=2), voices=voices)
 
 
 def record(

@@ -24,13 +24,27 @@ class Sound:
 
         return wav_bytes(self.samples, self.rate)
 
+    def floats(self) -> Array:
+        return self.samples
+
+
+class PackedSound(Sound):
+    """A sound that is held only as its WAV file: `samples` is a view of the file's integers."""
+
+    def __init__(self, samples: Array, rate: int) -> None:
+        self.wav = Sound(samples, rate).wav
+        super().__init__(np.frombuffer(self.wav, "<i2")[-len(samples) :], rate)
+
+    def floats(self) -> Array:
+        return self.samples / np.iinfo(np.int16).max
+
 
 @dataclass(frozen=True)
 class Track:
     """A player for the sum of `sounds` times `gains`.
 
     The browser does the adding, so a mixture follows a drag or a dial without restarting.
-    `wave` holds peak heights from 0 to 1, and `spectrogram` bytes with the highest band on top.
+    `wave` holds heights from 0 to 1, or bytes, and `spectrogram` bytes with the top band first.
     """
 
     title: str
@@ -44,5 +58,7 @@ class Track:
 
     def mixed(self) -> Sound:
         """What the visitor hears, once the track is at one frame."""
-        channels = np.column_stack([sound.samples for sound in self.sounds])
+        if np.array_equal(np.asarray(self.gains), [1]):
+            return self.sounds[0]
+        channels = np.column_stack([sound.floats() for sound in self.sounds])
         return Sound(channels @ np.asarray(self.gains), self.sounds[0].rate)

@@ -5,23 +5,28 @@ import { flat } from "./wire.js";
 /** @import {Part, Sound} from "./types.js" */
 
 const SMOOTHING_SECONDS = 0.015;
-const KEPT_SOUNDS = 10;
+const KEPT_SOUNDS = 24;
+const KEPT_SAMPLES = 60e6; // 240 MB once decoded
 
-/** @type {Map<string, Promise<AudioBuffer>>} */
+/** @type {Map<string, {buffer: Promise<AudioBuffer>, samples: number}>} The latest comes last. */
 const decoded = new Map();
 
 /** @param {Sound} sound */
-function load({ url, rate }) {
+function load({ url, rate, seconds }) {
   // Decoding at the sound's own rate keeps a long recording small.
   const buffer =
-    decoded.get(url) ??
+    decoded.get(url)?.buffer ??
     fetch(`.${url}`)
       .then((response) => response.arrayBuffer())
       .then((bytes) => new OfflineAudioContext(1, 1, rate).decodeAudioData(bytes));
   decoded.delete(url);
-  decoded.set(url, buffer);
+  decoded.set(url, { buffer, samples: rate * seconds });
   buffer.catch(() => decoded.delete(url));
-  for (const old of [...decoded.keys()].slice(0, -KEPT_SOUNDS)) decoded.delete(old);
+  let total = 0;
+  [...decoded].reverse().forEach(([old, { samples }], age) => {
+    total += samples;
+    if (age && (age >= KEPT_SOUNDS || total > KEPT_SAMPLES)) decoded.delete(old);
+  });
   return buffer;
 }
 
@@ -32,11 +37,17 @@ class Player extends EventTarget {
   track = null;
   /** @type {{source: AudioBufferSourceNode, gain: GainNode}[]} */
   voices = [];
-  /** The addresses that the voices play, or are waiting for. */
+  /** The addresses of the track's sounds. */
   urls = "";
+  /** The addresses that the voices play. */
+  voiced = "";
   /** Seconds into the sound, when the context's clock read `since`. */
   offset = 0;
   since = 0;
+
+  get isLoading() {
+    return this.voiced !== this.urls;
+  }
 
   /** Seconds into the sound. */
   get position() {
@@ -56,10 +67,11 @@ class Player extends EventTarget {
     this.urls = urls;
     /** @type {AudioBuffer[]} */
     const buffers = await Promise.all(track.sounds.map(load)).catch((error) => {
-      if (urls === this.urls) this.pause();
+      if (urls !== this.urls) return []; // the server has since replaced this sound
+      this.pause();
       throw error;
     });
-    if (urls !== this.urls) return;
+    if (urls !== this.urls || !buffers.length) return;
     this.silence();
     this.offset %= buffers[0].duration;
     this.voices = buffers.map((buffer) => {
@@ -76,7 +88,7 @@ class Player extends EventTarget {
   }
 
   setGains() {
-    if (!this.track || this.voiced !== this.urls) return;
+    if (!this.track || this.isLoading) return;
     const gains = flat(this.track.gains);
     const now = this.context?.currentTime ?? 0;
     this.voices.forEach(({ gain }, i) => gain.gain.setTargetAtTime(gains[i], now, SMOOTHING_SECONDS));
@@ -95,8 +107,15 @@ class Player extends EventTarget {
   pause() {
     this.silence();
     this.track = null;
-    this.urls = "";
+    this.urls = this.voiced = "";
     this.dispatchEvent(new Event("change"));
+  }
+
+  /** The next page starts from the beginning, and needs none of this one's sounds. */
+  clear() {
+    this.pause();
+    this.offset = 0;
+    decoded.clear();
   }
 
   /** @param {Part} track @param {number} seconds */

@@ -10,6 +10,7 @@ import { flat } from "./wire.js";
 /** @import {Part} from "./types.js" */
 
 const WAVE_SHARE = 0.42; // of the height, when a spectrogram is below it
+const SKIPS = 10; // presses of an arrow key that cross a track
 
 class TrackView {
   /** @param {Stage} stage @param {Part} track */
@@ -26,6 +27,7 @@ class TrackView {
       "aria-label": `Play ${title}`,
       "aria-pressed": "false",
     });
+    this.play.onkeydown = (event) => this.skip(event);
     const save = button("↓", () => stage.download(title), {
       class: "save",
       title: "Download as WAV",
@@ -45,6 +47,16 @@ class TrackView {
     return player.track?.title === this.track.title;
   }
 
+  /** The left and right arrows move the playhead. @param {KeyboardEvent} event */
+  skip(event) {
+    const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!way || !this.isPlaying) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const step = this.track.sounds[0].seconds / SKIPS;
+    void player.playFrom(this.track, Math.max(0, player.position + way * step));
+  }
+
   /** @param {Part} track */
   show(track) {
     this.track = track;
@@ -60,7 +72,8 @@ class TrackView {
     const { wave, spectrogram, role } = this.track;
     const context = this.surface.clear();
     const waveHeight = spectrogram ? WAVE_SHARE * height : height;
-    const peaks = [...flat(wave)];
+    const full = wave.data instanceof Uint8Array ? 255 : 1;
+    const peaks = [...flat(wave)].map((peak) => peak / full);
     context.fillStyle = this.theme.colour(role);
     for (const sign of [1, -1]) {
       peaks.forEach((peak, i) => {
@@ -78,6 +91,7 @@ class TrackView {
 
   showPlayhead() {
     this.play.ariaPressed = String(this.isPlaying);
+    this.play.ariaBusy = String(this.isPlaying && player.isLoading);
     const along = Math.min(1, player.position / this.track.sounds[0].seconds);
     this.playhead.style.translate = `${along * this.surface.width}px`;
     this.root.dataset.position = player.position.toFixed(2);
@@ -89,6 +103,9 @@ class TrackView {
   }
 }
 
+/** @type {Set<SoundsView>} Those on the page. */
+const panels = new Set();
+
 export class SoundsView {
   /** @param {Stage} stage */
   constructor(stage) {
@@ -98,6 +115,7 @@ export class SoundsView {
     this.views = new Map();
     this.timer = 0;
     player.addEventListener("change", this.follow);
+    panels.add(this);
   }
 
   follow = () => {
@@ -118,11 +136,14 @@ export class SoundsView {
     }
     for (const view of previous.values()) view.destroy();
     setChildren(this.root, [...this.views.values()].map((view) => view.root));
+    this.follow();
   }
 
   destroy() {
     for (const view of this.views.values()) view.destroy();
     player.removeEventListener("change", this.follow);
     cancelAnimationFrame(this.timer);
+    panels.delete(this);
+    if (!panels.size) player.clear();
   }
 }

@@ -1,0 +1,104 @@
+"""A recording whose true sounds are unknown: read it, separate it, and keep little of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from latent_core import InputError
+from latent_core.arrays import Array
+from latent_core.separation import Separation, join_microphones, separate
+from latent_core.separation.separator import Method
+from latent_core.sound import MAX_CHANNELS, Audio
+from latent_lab import clips
+from latent_lab.audio.inbox import File, read
+from latent_lab.audio.mixing import SAMPLE, round_a_table
+from latent_lab.audio.outcome import Outcome, Progress, once, stretch
+from latent_lab.audio.tracks import track
+from latent_lab.stage import Track
+from latent_lab.theme import SOURCES
+from latent_lab.visitor import belongings
+from latent_lab.work import heavy_work, shared
+
+
+@dataclass(frozen=True)
+class Recording:
+    """`first` is the separation that chose its own method, made from the samples as they came.
+
+    Only the players' 16-bit copies are kept for others, with each channel's original `spread`.
+    """
+
+    first: Outcome
+    spreads: Array
+    notes: Sequence[str]
+    others: dict[tuple[Method, int], Outcome] = field(default_factory=dict)
+
+    def outcome(self, method: Method | None, k: int) -> Outcome:
+        """With no `method`, the one that suits the recording."""
+        chosen = method or self.first.method
+        if (chosen, k) == (self.first.method, len(self.first.outputs)):
+            return self.first
+        return once(self.others, (chosen, k), lambda progress: self._again(chosen, k, progress))
+
+    def _again(self, method: Method, k: int, progress: Progress) -> Outcome:
+        sounds = [microphone.sounds[0] for microphone in self.first.microphones]
+        samples = np.empty((len(sounds), len(sounds[0].samples)), dtype=np.float32)
+        for channel, sound, spread in zip(samples, sounds, self.spreads, strict=True):
+            channel[:] = sound.samples
+            channel *= spread / (channel.std() or 1.0)
+        rate = sounds[0].rate
+        found = separate(
+            samples.T, rate, k=k, method=None if method == self.first.method else method,
+            progress=stretch(progress, 0, 0.9),
+        )  # fmt: skip
+        return _outcome(self.first.microphones, found, rate)
+
+
+def own_recording() -> Recording | None:
+    return belongings().get("own_recording")
+
+
+def forget_recording() -> None:
+    belongings()["own_recording"] = None
+
+
+def take_recording(files: Sequence[File]) -> list[str]:
+    """Separate and keep one file, or one for each microphone; or else say why not."""
+    if len(files) > MAX_CHANNELS:
+        return [f"That is {len(files)} files, and the limit is {MAX_CHANNELS} microphones."]
+    names = ", ".join(f"“{name}”" for name, _ in files)
+    with heavy_work("Reading and separating") as report:
+        try:
+            audio = join_microphones([read(file) for file in files])
+        except InputError as error:
+            return [str(error)]
+        try:
+            belongings()["own_recording"] = _separated(audio, names, stretch(report, 0.1, 1))
+        except InputError as error:
+            return [f"{names}: {str(error)[0].lower()}{str(error)[1:]}"]
+    return []
+
+
+@shared(1)
+def sample_recording() -> Recording:
+    heard = round_a_table(clips.load_clips(SAMPLE), clips.RATE, echo=True)
+    audio = Audio(heard.microphones, clips.RATE)
+    return _separated(audio, "A sample, simulated in a room with echo", lambda done: None)
+
+
+def _separated(audio: Audio, name: str, progress: Progress) -> Recording:
+    rate, channels = audio.rate, audio.samples.T
+    found = separate(audio.samples, rate, progress=stretch(progress, 0, 0.8))
+    microphones = [track(f"Microphone {m}", x, rate) for m, x in enumerate(channels, start=1)]
+    progress(0.9)
+    about = f"{name}: {audio.channels} channels, {audio.seconds:.1f} s at {rate:,} Hz."
+    spreads = np.array([channel.std() for channel in channels])
+    return Recording(_outcome(microphones, found, rate), spreads, (about, *audio.notes))
+
+
+def _outcome(microphones: Sequence[Track], found: Separation, rate: int) -> Outcome:
+    outputs = [
+        track(f"Output {k + 1}", y, rate, role=SOURCES[k % len(SOURCES)])
+        for k, y in enumerate(found.sources.T)
+    ]
+    return Outcome(microphones, outputs, found.method, found.reason, found.still_mixed, found.notes)
