@@ -15,6 +15,8 @@ from latent_core.errors import InputError
 
 # Ratios are held within ±120 dB, past 16-bit sound, so that a perfect result can be drawn.
 _SMALLEST_SHARE = 1e-12
+# Two sources turned at random: the mean of cos²θ up to 45° is ½ + 1/π, and the rest interferes.
+GUESS_DB = float(10 * np.log10((np.pi + 2) / (np.pi - 2)))
 
 
 def amari_error(global_matrix: ArrayLike) -> float:
@@ -59,9 +61,26 @@ def sir_db(global_matrix: ArrayLike, variances: ArrayLike = 1.0) -> Array:
     return _decibels(shares[order, np.arange(len(order))])
 
 
+def pooled_db(sirs: Array) -> Array:
+    """One SIR for many trials (the first axis), from their mean share of interference."""
+    return _decibels((1 / (1 + 10 ** (-sirs / 10))).mean(axis=0))
+
+
+def in_source_order(global_matrix: Array) -> Array:
+    """G with its rows reordered and flipped, so that row j estimates +sⱼ."""
+    rows = global_matrix[_assign(_power_shares(global_matrix, 1.0))]
+    return np.asarray(rows * np.where(np.diag(rows) < 0, -1, 1)[:, None])
+
+
 def best_microphone_sir_db(mixing: ArrayLike, variances: ArrayLike = 1.0) -> Array:
     """Each source's signal-to-interference ratio in the mixture where it is clearest."""
     return _decibels(_power_shares(mixing, variances).max(axis=0))
+
+
+def loudest_source(matrix: ArrayLike) -> tuple[Indices, Array]:
+    """For each row of A or BA (…×k), which of equally loud sources leads it, and by what SIR."""
+    shares = _power_shares(matrix, 1.0)
+    return shares.argmax(axis=-1), _decibels(shares.max(axis=-1))
 
 
 def sir_gain_db(unmixing: Array, mixing: Array, variances: ArrayLike = 1.0) -> Array:
@@ -71,7 +90,7 @@ def sir_gain_db(unmixing: Array, mixing: Array, variances: ArrayLike = 1.0) -> A
 
 def _power_shares(matrix: ArrayLike, variances: ArrayLike) -> Array:
     powers = np.asarray(matrix, dtype=float) ** 2 * np.asarray(variances, dtype=float)
-    return _divide(powers, powers.sum(axis=1, keepdims=True))
+    return _divide(powers, powers.sum(axis=-1, keepdims=True))
 
 
 def _decibels(shares: Array) -> Array:

@@ -4,6 +4,8 @@ A mixture's power in a stretch of time, or in a cell of a spectrogram, is gᵀPg
 gains and P the sounds' cross-powers there. So P is found once, and every picture is one product.
 """
 
+from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -27,11 +29,23 @@ class Mixer:
     """`samples` is n×k, within ±1. Keep the mixer between draws: it holds the encoded sounds."""
 
     def __init__(self, samples: Array, rate: int) -> None:
-        self.samples, self.rate = samples, rate
+        self.rate = rate
         self.sounds = [Sound(channel, rate) for channel in samples.T]
         stretches = np.array_split(samples, min(WAVE_COLUMNS, len(samples)))
         self._powers = np.array([each.T @ each / len(each) for each in stretches])
         self._peaks = np.array([np.abs(each).max(axis=0) for each in stretches])
+
+    @property
+    def samples(self) -> Array:
+        return np.column_stack([sound.samples for sound in self.sounds])
+
+    def only(self, chosen: Sequence[int]) -> "Mixer":
+        """A mixer of some of these sounds, which shares their samples and encoded files."""
+        part, pairs = copy(self), (slice(None), *np.ix_(chosen, chosen))
+        part.sounds = [self.sounds[j] for j in chosen]
+        part._powers, part._peaks = self._powers[pairs], self._peaks[:, chosen]
+        part._cell_powers = np.ascontiguousarray(self._cell_powers[pairs])
+        return part
 
     def track(
         self,
@@ -72,7 +86,7 @@ class Mixer:
     @cached_property
     def _cell_powers(self) -> Array:
         size = frame_size(self.rate, FRAME_SECONDS)
-        last = frame_count(len(self.samples), size) - OVERLAP // 2
+        last = frame_count(len(self.sounds[0].samples), size) - OVERLAP // 2
         frames = np.linspace(OVERLAP // 2 - 1, last, 3 * COLUMNS, dtype=np.intp)
         per_band = max(1, min(size // 2, TOP_HERTZ * size // self.rate) // BANDS)
         spectra = stft(self.samples, size, frames)[: BANDS * per_band][::-1]
