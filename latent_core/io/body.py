@@ -11,26 +11,12 @@ from numpy.typing import NDArray
 from latent_core.arrays import Array, Indices
 from latent_core.errors import InputError
 from latent_core.io.cells import WITH_UNIT, Cells
-from latent_core.io.columns import (
-    blank_missing_codes,
-    find_identifiers,
-    find_labels,
-)
+from latent_core.io.columns import blank_missing_codes, find_identifiers, find_labels
 from latent_core.io.grid import Grid
 from latent_core.io.header import NO_NUMBERS, Header, unique_names
-from latent_core.io.matrix import find_matrix
-from latent_core.io.notes import (
-    TEXT_COLUMN,
-    list_names,
-    list_rows,
-)
-from latent_core.io.table import (
-    AmbiguousTableError,
-    Choice,
-    SkippedColumn,
-    TableKind,
-    excerpt,
-)
+from latent_core.io.matrix import MARGIN, find_matrix
+from latent_core.io.notes import TEXT_COLUMN, list_names, list_rows
+from latent_core.io.table import AmbiguousTableError, Choice, SkippedColumn, TableKind, excerpt
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -85,21 +71,25 @@ def without_gaps(grid: Grid, cells: Cells, rows: Indices, header: Header) -> Bod
 
 
 def read_matrix(body: Body) -> Reading | None:
-    """The body as a correlation or covariance matrix, if it is one."""
-    found = find_matrix(body.cells, body.rows, body.names)
-    if found is None:
+    """The body as a correlation or covariance matrix, if it holds one."""
+    if len(body.rows) > len(body.names) + MARGIN:
         return None
-    kind, values = found
-    names, first = body.names, len(body.names) - len(values)
-    worded = np.flatnonzero(body.data_cells().words.all(axis=0))
-    if len(worded) and all(re.fullmatch(r"[\d.()]*", name) for name in body.given[first:]):
-        names = unique_names(names[:first] + body.grid.column(worded[-1], body.rows).to_pylist())
+    cells, names = body.data_cells(), list(body.names)
+    matrix = find_matrix(cells, names)
+    if matrix is None:
+        return None
+    size, first, stop = len(matrix.values), matrix.columns.start, matrix.columns.stop
+    worded = np.flatnonzero(cells.words[:size, :first].all(axis=0))
+    if len(worded) and all(re.fullmatch(r"[\d.()]*", name) for name in body.given[first:stop]):
+        names[first:stop] = body.grid.column(worded[-1], body.rows[:size]).to_pylist()
+        names = unique_names(names)
     aside = {
-        j: SkippedColumn(names[j], TEXT_COLUMN if j in worded else "is beside the matrix")
-        for j in range(first)
+        j: SkippedColumn(name, TEXT_COLUMN if j in worded else "is beside the matrix")
+        for j, name in enumerate(names)
+        if j not in matrix.columns
     }
-    note = f"This is a {kind} matrix of {len(values)} variables, not rows of data."
-    return Reading(kind, values, names, aside, [note])
+    note = f"This is a {matrix.kind} matrix of {size} variables, not rows of data."
+    return Reading(matrix.kind, matrix.values, names, aside, [note])
 
 
 def read_rows(body: Body, measurements: Collection[str], missing_codes: bool | None) -> Reading:

@@ -5,25 +5,15 @@ import re
 import numpy as np
 
 from latent_core.arrays import Array, Indices
-from latent_core.io.cells import (
-    OTHER_MARK,
-    WITH_UNIT,
-    ZERO_LED,
-    Cells,
-    Evidence,
-    count_down,
-    decimal_evidence,
-    read_cells,
-    units_in,
-)
+from latent_core.io.cells import WITH_UNIT, ZERO_LED, Cells, count_down, units_in
 from latent_core.io.grid import Grid
 from latent_core.io.notes import TEXT_COLUMN
 from latent_core.io.table import AmbiguousTableError, Choice, SkippedColumn, excerpt
 
 EMPTY_COLUMN = "is empty"
 IDENTIFIER = re.compile(
-    r"(.* )?(id|identifier|uid|zip|zipcode|postcode|phone|编号|序号|学号)|id .*|unnamed 0"
-    r"|(subject|subj|participant|respondent|patient|student|sample|case|record|row|zip|postal)"
+    r"(.* )?(id|identifier|[pu]id|zip|zipcode|postcode|phone|编号|序号|学号)|id .*|unnamed 0"
+    r"|(subject|subj|participant|respondent|patient|student|user|sample|case|record|row|zip|postal)"
     r"( ?(id|no|nr|num|number|code))?"
 )
 # These may also name a measurement (NO is a gas), so they count only if no value repeats.
@@ -31,27 +21,6 @@ COUNTER = re.compile(r"|no|nr|num|number|index|code|obs|rownames")
 DATE = re.compile(r"(.* )?(date|datum|fecha|timestamp|日期)|date .*")
 YEAR = re.compile(r"(.* )?(year|yr|jahr|année|año|ano|anno|год|年|年份)|year .*")
 MISSING_CODES = (-9999, -999, -99, 99, 999, 9999)
-
-
-def follow_column_marks(grid: Grid, cells: Cells, decimal: str, chosen: bool) -> bool:
-    """Whether both decimal marks occur. A column that proves the other is read again, in place."""
-    other = (cells.kinds == OTHER_MARK).any(axis=0)
-    if not other.any():
-        return False
-    numeric = count_down(cells.numbers) > count_down(cells.words)
-    switched, doubtful = False, None
-    for column in np.flatnonzero(numeric).tolist():
-        alone = grid.select([column])
-        evidence = decimal_evidence(alone)
-        if evidence.mark is None:
-            doubtful = doubtful or evidence.doubtful
-        elif evidence.mark != decimal:
-            again = read_cells(alone, evidence.mark)
-            cells.values[:, [column]], cells.kinds[:, [column]] = again.values, again.kinds
-            switched = True
-    if switched and not chosen:
-        Evidence(None, doubtful).settle(grid.separator)
-    return bool((other & numeric).any())
 
 
 def find_labels(
@@ -64,7 +33,7 @@ def find_labels(
     labels = {}
     for column in np.flatnonzero((number_count == 0) | (word_count > 0) | with_units).tolist():
         name, strays = names[column], np.flatnonzero(words[:, column])
-        if len(strays) > number_count[column]:
+        if len(strays) > 4 * number_count[column]:
             labels[column] = SkippedColumn(name, TEXT_COLUMN)
         elif len(strays):
             texts = grid.column(column, rows[strays[:3]]).to_pylist()

@@ -6,44 +6,48 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-import chardet
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 from latent_core.errors import InputError
+from latent_core.io.dialect import (
+    SAMPLE_BYTES,
+    find_dialect,
+    find_encoding,
+    sample_lines,
+    separator_choices,
+    squeeze_spaces,
+)
 from latent_core.io.grid import Grid, check_shape, text_columns
+from latent_core.io.table import EMPTY, NOT_A_TABLE, AmbiguousTableError
 
-SEPARATORS = ("\t", ";", "|", ",", " ")
-# What spreadsheets and instruments write. Rarer encodings would only be wrong guesses.
-ENCODINGS = (
-    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman",
-    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5hkscs",
-)  # fmt: skip
 OTHER_FORMAT = rb'(?i)\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|\{\\rtf|%PDF)'
 NO_SEPARATOR = "\x1f"
-NOT_A_TABLE = "This file is not a table: save your data as CSV or as an Excel workbook."
-EMPTY = "This file is empty: choose one that holds a table of numbers."
-SAMPLE_BYTES = 2**15
-SAMPLE_LINES = 16
-SAMPLE_WIDTH = 400
 
 
 def read_delimited(data: bytes, separator: str | None) -> Grid:
     """Split text into cells. The separator is detected unless it is given."""
-    encoding = _encoding(data)
-    text = _to_utf8(data, encoding)
+    encoding = find_encoding(data)
+    text = data if encoding == "ascii" else data.decode(encoding, "replace").encode()
+    if b"\r\r\n" in text[:SAMPLE_BYTES]:  # Python on Windows, without newline=""
+        text = text.replace(b"\r\r\n", b"\n")
+    if not text.endswith((b"\n", b"\r")):
+        text += b"\n"
     if not re.search(rb"\S", text):
         raise InputError(EMPTY)
     if re.match(OTHER_FORMAT, text):
         raise InputError(NOT_A_TABLE)
 
-    sample = _sample(text)
-    detected, quote = _dialect(sample)
-    separator = (detected if separator is None else separator) or NO_SEPARATOR
+    detected, quote = find_dialect(sample_lines(text))
+    separator = detected if separator is None else separator
+    if separator is None:
+        raise AmbiguousTableError(
+            "It is not clear what separates the columns: choose one.", *separator_choices()
+        )
+    separator = separator or NO_SEPARATOR
     if separator == " ":
-        text = _squeeze_spaces(text.replace(b"\t", b" "))
+        text = squeeze_spaces(text.replace(b"\t", b" "))
     elif b'"' in text and re.search(rb' "', text):
         # A quote opens a cell only when it comes straight after the separator.
         text = re.sub(re.escape(separator.encode()) + b' +"(?!")', f'{separator}"'.encode(), text)
@@ -53,73 +57,6 @@ def read_delimited(data: bytes, separator: str | None) -> Grid:
         raise InputError(
             "This file cannot be split into cells: look for a quotation mark that is never closed."
         ) from error
-
-
-def _encoding(data: bytes) -> str:
-    # Numbers look alike in most encodings and drown the few words, so chardet is shown each word
-    # once, from where the accents begin. UTF-16 has zero bytes, and must be shown whole.
-    accent = 0 if data.isascii() else int(np.argmax(np.frombuffer(data, np.uint8) > 127))
-    start = max(accent - 1024, 0) // 4 * 4
-    sample = data[start : start + SAMPLE_BYTES]
-    if b"\0" not in sample:
-        whole_words = slice(-1 if len(sample) == SAMPLE_BYTES else None)
-        words = b" ".join(dict.fromkeys(re.split(rb"[0-9.,;\s-]+", sample)[whole_words])) + b" "
-        sample = words * max(500 // len(words), 1)  # it is unsure of very short texts
-    found = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
-    if found is None:
-        raise InputError(NOT_A_TABLE)
-    return found
-
-
-def _to_utf8(data: bytes, encoding: str) -> bytes:
-    """The text in UTF-8, ending with a line end."""
-    text = (
-        data
-        if encoding == "ascii" and data.isascii()
-        else data.decode(encoding, "replace").encode()
-    )
-    if b"\r\r\n" in text[:SAMPLE_BYTES]:  # Python on Windows, without newline=""
-        text = text.replace(b"\r\r\n", b"\n")
-    return text if text.endswith((b"\n", b"\r")) else text + b"\n"
-
-
-def _sample(text: bytes) -> list[bytes]:
-    """A few whole lines from far enough into the file to be past any title."""
-    for size in (SAMPLE_BYTES, 2**18, 2**22, len(text)):
-        whole_lines = text[:size].splitlines()[: None if size >= len(text) else -1]
-        lines = [line for line in whole_lines if line.strip()]
-        if len(lines) >= 5:
-            break
-    # Of a short file we see the footnotes too, and they have fewer digits than the data.
-    lines = lines[-200:]
-    digits = [sum(map(line[:SAMPLE_WIDTH].count, b"0123456789")) for line in lines]
-    end = np.flatnonzero(digits >= 0.6 * np.percentile(digits, 75))[-1]
-    return lines[: end + 1][-SAMPLE_LINES:]
-
-
-def _dialect(sample: list[bytes]) -> tuple[str, str]:
-    """The separator and the quotation mark."""
-    lines = [_squeeze_spaces(line[:SAMPLE_WIDTH].replace(b"\0", b"")) for line in sample]
-    text = b"\n".join(lines).decode(errors="ignore")
-    candidates = {s for s in SEPARATORS if 2 * sum(s.encode() in x for x in lines) >= len(lines)}
-    if candidates & {"\t", ";", "|"}:
-        candidates.discard(" ")  # padding, or a thousands mark
-    if re.fullmatch(r"(-?\d+(,\d*)?(\s|;|$))+-?", text) and re.search(r"[;\t]| (?!\d{3}\b)", text):
-        candidates.discard(",")  # nothing but the likes of "39,1 18,7"
-    dialect = clevercsv.Detector().detect(text, delimiters=sorted(candidates))
-    separator, quote = (dialect.delimiter, dialect.quotechar) if dialect else (None, None)
-    return separator or min(candidates, key=SEPARATORS.index, default=","), quote or '"'
-
-
-def _squeeze_spaces(text: bytes) -> bytes:
-    """Aligned columns as cells one space apart. Quoted text stays as it is."""
-    pieces = text.strip(b" ").split(b'"')
-    for i in range(0, len(pieces), 2):
-        while b"  " in pieces[i]:
-            pieces[i] = pieces[i].replace(b"  ", b" ")
-        for end in (b"\n", b"\r"):
-            pieces[i] = pieces[i].replace(end + b" ", end).replace(b" " + end, end)
-    return b'"'.join(pieces)
 
 
 def _split(text: bytes, separator: str, quote: str) -> Grid:
@@ -140,9 +77,9 @@ def _split(text: bytes, separator: str, quote: str) -> Grid:
     pieces = np.array_split(raw, len(raw) // 2**18 + 1)
     line_ends = [ord(end) for end in ("\n", "\r") if end.encode() in text]
     lines = max(sum(int(np.count_nonzero(piece == end)) for piece in pieces) for end in line_ends)
-    sample = _sample(text)
+    sample = sample_lines(text)
     check_shape(1, min(line.count(separator.encode()) for line in sample) + 1)
-    widths = Counter(len(cells_of(line.decode(errors="ignore"))) for line in sample[-9:])
+    widths = Counter(len(cells_of(line.decode(errors="ignore"))) for line in sample)
     width = max(widths, key=lambda size: (widths[size], size))
     check_shape(lines, width)
     cells = pyarrow.csv.read_csv(

@@ -9,11 +9,16 @@ from numpy.typing import NDArray
 
 from latent_core.arrays import Array, Mask
 from latent_core.errors import InputError
-from latent_core.io.cells import Cells, decimal_evidence, read_cells
+from latent_core.io.axis import evenly_spaced, is_axis, monotonic, outlying
+from latent_core.io.cells import Cells, read_cells
+from latent_core.io.decimals import decimal_evidence
 from latent_core.io.grid import Grid
 from latent_core.io.table import AmbiguousTableError, Choice
 
-NO_NUMBERS = "This table has no column of numbers: it needs measurements, with one row per case."
+NO_NUMBERS = (
+    "This table has no column of numbers: it needs one row per case, "
+    "with answers such as “Agree” written as numbers."
+)
 TOP_CELLS = 2**14
 
 
@@ -68,7 +73,7 @@ def find_header(grid: Grid, header: bool | None) -> Header:
             row, start = start, start + 1
     elif header is False:
         start = row
-    elif 2 * fitness(row)[2] <= top.numeric.sum() and _is_axis(top.first_row, top.later_rows):
+    elif 2 * fitness(row)[2] <= top.numeric.sum() and is_axis(top.first_row, top.later_rows):
         row, start, texts = top.first, top.first + 1, {}  # "Absorbance" over every wavelength
 
     skipped = {
@@ -81,6 +86,8 @@ def find_header(grid: Grid, header: bool | None) -> Header:
     names, length = _names(grid.row(row), row, texts, top.numeric), int(grid.lengths[row])
     if _omits_row_names(grid, top, row, start):
         names, length = ["", *names[:-1]], length + 1
+    elif names[0] == "#" and grid.separator == " " and _usual_length(grid, start) == length - 1:
+        names, length = [*names[1:], ""], length - 1  # numpy writes its header as a comment
     return Header(start, row, names, length, skipped)
 
 
@@ -182,18 +189,20 @@ def _names_are_numbers(top: _Top) -> bool:
     below, filled = top.later_rows, top.cells.filled
     row = top.first_row[np.isfinite(top.first_row)]
     has_word = top.cells.words[top.first, top.numeric].any()
-    ordered = len(row) >= 2 and bool(_monotonic(row))
-    even = ordered and len(row) >= 3 and _evenly_spaced(row)
+    ordered = len(row) >= 2 and bool(monotonic(row))
+    even = ordered and len(row) >= 3 and evenly_spaced(row)
     corner_empty = not filled[top.first, np.argmax(filled[top.is_data].any(axis=0))]
     over_correlations = not np.any(np.abs(below) > 1) and np.any(below % 1 > 0)
-    if _is_axis(top.first_row, below) or (ordered and has_word):
+    if is_axis(top.first_row, below) or (
+        has_word and ordered and (len(below) < 3 or outlying(top.first_row, below))
+    ):
         return True
     if even and (corner_empty or (row[0] == 1 and over_correlations)):
         return True
     if (
         has_word
         or (even and (len(row) > 3 or (row[0] <= 1 and row[1] == row[0] + 1)))
-        or _outlying(top.first_row, below)
+        or outlying(top.first_row, below)
     ):
         number = top.first + 1
         raise AmbiguousTableError(
@@ -202,35 +211,3 @@ def _names_are_numbers(top: _Top) -> bool:
             Choice(f"Row {number} holds data", {"header": False}),
         )
     return False
-
-
-def _is_axis(row: Array, below: Array) -> bool:
-    """Whether a row runs steadily up or down, in a way that the rows below it do not."""
-    row, below = row[np.isfinite(row)], below[:, np.isfinite(row)]
-    if len(row) < 3 or not len(below) or not _monotonic(row):
-        return False
-    if (
-        len(row) >= 10
-        and _monotonic(below).mean() < 0.1
-        and (len(row) >= 20 or _evenly_spaced(row))
-    ):
-        return True
-    return (len(row) >= 6 or _evenly_spaced(row)) and _outlying(row, below)
-
-
-def _monotonic(rows: Array) -> Mask:
-    steps = np.diff(rows)
-    return np.asarray(np.all(steps > 0, axis=-1) | np.all(steps < 0, axis=-1))
-
-
-def _evenly_spaced(row: Array) -> bool:
-    steps = np.abs(np.diff(row))
-    return bool(np.ptp(steps) <= 0.25 * steps.mean())
-
-
-def _outlying(row: Array, below: Array) -> bool:
-    """Whether most of a row lies far outside the range of the rows below it."""
-    if len(below) < 3:
-        return False
-    low, high = np.fmin.reduce(below), np.fmax.reduce(below)
-    return bool(np.mean(np.maximum(low - row, row - high) > 3 * (high - low)) > 0.6)

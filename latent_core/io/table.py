@@ -11,6 +11,9 @@ from latent_core.errors import InputError
 
 TableKind = Literal["rows", "correlation", "covariance"]
 
+NOT_A_TABLE = "This file is not a table: save your data as CSV or as an Excel workbook."
+EMPTY = "This file is empty: choose one that holds a table of numbers."
+
 
 @dataclass(frozen=True)
 class SkippedRow:

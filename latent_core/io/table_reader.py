@@ -10,26 +10,18 @@ import pyarrow.compute as pc
 
 from latent_core.errors import InputError
 from latent_core.io.body import read_matrix, read_rows, without_gaps
-from latent_core.io.cells import OTHER, decimal_evidence, read_cells
-from latent_core.io.columns import (
-    EMPTY_COLUMN,
-    follow_column_marks,
-)
-from latent_core.io.delimited import EMPTY, NOT_A_TABLE, SEPARATORS, read_delimited
+from latent_core.io.cells import read_cells
+from latent_core.io.columns import EMPTY_COLUMN
+from latent_core.io.decimals import decimal_evidence, follow_column_marks
+from latent_core.io.delimited import read_delimited
+from latent_core.io.dialect import SEPARATORS
 from latent_core.io.grid import Grid, check_bytes
 from latent_core.io.header import find_header
-from latent_core.io.notes import (
-    describe_columns,
-    describe_rows,
-    quote_rows,
-)
-from latent_core.io.rows import find_data_rows, find_summaries
-from latent_core.io.table import (
-    AmbiguousTableError,
-    Choice,
-    Table,
-    excerpt,
-)
+from latent_core.io.notation import OTHER
+from latent_core.io.notes import describe_columns, describe_rows, quote_rows
+from latent_core.io.rows import find_data_rows
+from latent_core.io.summaries import find_summaries
+from latent_core.io.table import EMPTY, NOT_A_TABLE, AmbiguousTableError, Choice, Table, excerpt
 from latent_core.io.workbook import is_workbook, read_sheet
 
 OTHER_FORMATS = {".json", ".jsonl", ".html", ".htm", ".xml", ".pdf", ".rtf", ".svg", ".ipynb"}
@@ -125,6 +117,9 @@ def _interpret(grid: Grid, options: _Options) -> Table:
         skipped |= dict.fromkeys(summaries.tolist(), "is a total or a summary")
         body = replace(body, rows=np.setdiff1d(rows, summaries, assume_unique=True))
         reading = read_rows(body, options.measurements, options.missing_codes)
+    else:
+        skipped |= dict.fromkeys(rows[len(reading.values) :].tolist(), "is below the matrix")
+        body = replace(body, rows=rows[: len(reading.values)])
 
     skipped = header.skipped | {header.start + row: reason for row, reason in skipped.items()}
     skipped_rows = quote_rows(grid, skipped)

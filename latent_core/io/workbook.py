@@ -21,8 +21,8 @@ import numpy as np
 import psutil
 
 from latent_core.errors import InputError
-from latent_core.io.delimited import NOT_A_TABLE
 from latent_core.io.grid import LIMITS, MAX_CELLS, Grid, check_bytes, check_shape, text_columns
+from latent_core.io.table import NOT_A_TABLE
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 WORKER = Path(__file__).with_name("workbook_worker.py")

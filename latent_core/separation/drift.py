@@ -78,4 +78,4 @@ def _cross_phases(reference: Array, other: Array, rate: int) -> tuple[np.ndarray
         ]
     )
     cross /= np.abs(cross) + 1e-6 * np.abs(cross).mean() + 1e-30
-    return cross, bins * (rate / size), size / 2 / rate
+    return cross, bins.astype(np.float64) * rate / size, size / 2 / rate

@@ -136,6 +136,18 @@ def test_habits_combine_in_workbooks(saved):
     check(*saved)
 
 
+@pytest.mark.parametrize("separator", ",;\t ")
+@pytest.mark.parametrize("line_break", [" ", "\n"])
+def test_free_text_does_not_hide_the_separator(separator, line_break):
+    comments = [f"Well, it's fine;{line_break}I think{', or not' * 3 * i}" for i in range(24)]
+    text = io.StringIO()
+    rows = [[comment, *row] for comment, row in zip(comments, CLEAN.tolist(), strict=True)]
+    csv.writer(text, delimiter=separator).writerows([["comment", *"abcd"], *rows])
+    table = read_table(text.getvalue().encode(), "survey.csv")
+    np.testing.assert_array_equal(table.values, CLEAN)
+    assert table.labels["comment"].tolist() == comments
+
+
 @quick(50)
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=2))
 def test_floats_come_back_exactly(numbers):

@@ -38,6 +38,8 @@ SAME_ROWS = {
     "details below": "name,a,b\n" + BODY + "\nSamples,3\n",
     "citation below": "n,m,a,b\np,x,1.5,20\nq,x,2.5,10\nr,y,0.5,40\nGorman, Fraser, 2014\n",
     "source below numbers": "a,b\n1.5,20\n2.5,10\n0.5,40\nSource: Smith, 2020\n",
+    "numpy's header": "# a b\n1.5 20\n2.5 10\n0.5 40\n",
+    "dashes for units": "name,a,b\n,-,-\n" + BODY,
     "dated title": "Survey, March, 2024\nn,m,a,b\np,x,1.5,20\nq,x,2.5,10\nr,y,0.5,40\n",
     "wordy title": "Birds, nests, eggs, and more\nname,a,b\n" + BODY,
     "second table": "name,a,b\n" + BODY + "\nname,c,d\ns,7,8\n",
@@ -110,6 +112,11 @@ def test_a_first_row_that_may_be_names_is_a_question():
     assert data.values[0].tolist() == [1, 2, 3, 4]
 
 
+def test_a_stray_word_does_not_make_the_first_row_a_header():
+    _, data = answers("about 39,18.7,181\n39.5,17.4,186\n40.3,18,195\n36.7,19.3,193\n")
+    assert data.values[0].tolist() == [18.7, 181]
+
+
 def test_a_missing_code_is_a_question():
     missing, real = answers("a,b\n1,3\n-999,2\n5,99\n2,4\n")
     np.testing.assert_array_equal(missing.values, [[1, 3], [NAN, 2], [5, NAN], [2, 4]])
@@ -135,6 +142,7 @@ def test_wavelengths_and_years_are_names(corner, axis):
     [
         ("agent", ["007", "012", "100", "031"]),
         ("ParticipantID", ["17", "4", "17", "9"]),
+        ("userid", ["17", "4", "12", "9"]),
         ("n", ["1", "2", "3", "4"]),
         ("Year", ["2007", "2009", "2008", "2007"]),
         ("day", ["20240301", "20240215", "20231231", "20240301"]),
@@ -158,6 +166,11 @@ def test_numeric_labels_stay_as_written_until_asked_for(name, cells):
 def test_a_stray_word_is_named_with_its_row():
     table = read("Title\n\na,b\n1,2\n\n3,about 4\n5,6\n7,inf\n2,1\n")
     assert "“about 4” in row 6, “inf” in row 8" in " ".join(table.notes)
+
+
+def test_a_column_is_not_dropped_quietly_when_half_of_it_is_unreadable():
+    table = read("a,b\n1.5,2\n(2.5),7\n(0.5),1\n3.5,4\n<0.1,2\n")
+    assert "“(2.5)” in row 3" in table.notes[0]
 
 
 def test_dates_and_mixed_units_are_labels():
@@ -218,6 +231,34 @@ def test_a_journals_matrix():
     table = read("Variable\t1\t2\t3\n1. Age\t—\n2. Pay\t.30**\t—\n3. Joy\t−.40*\t.20\t—\n")
     np.testing.assert_array_equal(table.values, MATRIX[:3, :3])
     assert table.columns == ("1. Age", "2. Pay", "3. Joy")
+
+
+NAMED = ",a,b,c\na,1,.3,-.4\nb,.3,1,.2\nc,-.4,.2,1\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        (NAMED + "N,120,120,120\n", [5]),
+        (NAMED + "Mean,3.1,2.2,4\nSD,1,.5,2\n", [5, 6]),
+        (",a,b,c,M,SD\na,1,.3,-.4,3.1,1\nb,.3,1,.2,2.2,.5\nc,-.4,.2,1,4,2\n", []),
+        (",M,a,b,c,Remarks\na,3.1,1,,,x\nb,2.2,.3,1,,\nc,4,-.4,.2,1,y\n", []),
+        (NAMED.replace("a,1,", "a,,"), []),
+    ],
+)
+def test_a_matrix_with_a_margin(text, left_out):
+    table = read(text)
+    assert (table.kind, table.columns, len(table.labels)) == ("correlation", ("a", "b", "c"), 3)
+    np.testing.assert_array_equal(table.values, MATRIX[:3, :3])
+    assert [row.row for row in table.skipped_rows] == left_out
+
+
+@pytest.mark.parametrize(
+    ("cell", "fault"), [("n.s.", "is not a number"), ("", "is missing"), ("30", "is not between")]
+)
+def test_a_faulty_matrix_is_never_read_as_rows_unasked(cell, fault):
+    with pytest.raises(AmbiguousTableError, match=f"(“d” with “b”|“b” with “d”) {fault}"):
+        read(f",a,b,c,d\na,1,,,\nb,.3,1,,\nc,-.4,.2,1,\nd,.1,{cell},.2,1\n")
 
 
 def test_a_square_table_is_not_always_a_matrix():
