@@ -13,6 +13,9 @@ from pygments.lexers.python import PythonLexer
 
 from latent_lab.course import CHAPTERS, COURSE, Entry, load_script, neighbours
 from latent_lab.lesson import Prediction, read_lesson
+from latent_lab.tools import DIALOGS, TOOL_BUTTONS
+
+STEPS = (("prev", "Previous", "←"), ("next", "Next", "→"))
 
 
 @cache
@@ -20,7 +23,7 @@ def above_stage(entry: Entry) -> str:
     lesson = read_lesson(entry.prose)
     return (
         f'{_menu(entry)}<header class="question"><h1>{lesson.question}</h1>'
-        f"<p>{lesson.try_this}</p></header>"
+        f"<p>{lesson.try_this}</p></header>{DIALOGS}"
     )
 
 
@@ -62,15 +65,13 @@ def _menu(current: Entry) -> str:
         )
     home = _link(COURSE[0], "Latent Lab", 'class="home"')
     steps = "".join(
-        _link(
-            entry, arrow, f'aria-label="{word}: {escape(entry.name)}" title="{escape(entry.name)}"'
-        )
-        for entry, arrow, word in zip(neighbours(current), "←→", ("Previous", "Next"), strict=True)
+        _link(entry, arrow, f'rel="{rel}" aria-label="{word}: {escape(entry.name)}"')
+        for entry, (rel, word, arrow) in zip(neighbours(current), STEPS, strict=True)
         if entry
     )
     return (
         f'<nav class="menu" aria-label="Course">{home}<div class="chapters">{"".join(chapters)}'
-        f'</div><div class="steps">{steps}</div></nav>'
+        f'</div><div class="tools">{TOOL_BUTTONS}</div><div class="steps">{steps}</div></nav>'
     )
 
 
@@ -101,10 +102,8 @@ def _source(functions: Sequence[Callable[..., object]]) -> str:
 
 def _neighbours(current: Entry) -> str:
     links = "".join(
-        _link(entry, f"<small>{word}</small>{escape(entry.name)}", f'rel="{rel}"')
-        for entry, rel, word in zip(
-            neighbours(current), ("prev", "next"), ("← Previous", "Next →"), strict=True
-        )
+        _link(entry, f"<small>{word} {arrow}</small>{escape(entry.name)}", f'rel="{rel}"')
+        for entry, (rel, word, arrow) in zip(neighbours(current), STEPS, strict=True)
         if entry
     )
     return f'<nav class="neighbours" aria-label="Previous and next">{links}</nav>'

@@ -5,16 +5,19 @@ import gzip
 import hashlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+import streamlit as st
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 from threadpoolctl import threadpool_limits
 
+from latent_lab.share import invite
 from latent_lab.theme import WEB
 
 SCRIPTS = {path.name: path for path in WEB.glob("*.js")} | {
@@ -47,6 +50,15 @@ def script(request: Request) -> Response:
     return Response(body, 200, headers | {"Content-Encoding": "gzip"}, "text/javascript")
 
 
+def share(request: Request) -> Response:
+    link = request.query_params.get("link", "")
+    try:
+        invitation = invite(link, st.get_option("server.address") or "")
+    except ValueError:
+        return Response(status_code=400)
+    return JSONResponse(asdict(invitation))
+
+
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     # Visitors share the cores; small matrices only lose time to BLAS threads.
@@ -56,5 +68,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     yield
 
 
-ROUTES = [Route("/{base:path}_lab/{name}", script)]
+ROUTES = [
+    Route("/{base:path}_lab/share", share),
+    Route("/{base:path}_lab/{name}", script),
+]
 MIDDLEWARE: list[Middleware] = []

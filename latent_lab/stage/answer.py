@@ -32,6 +32,7 @@ class Answer:
             "state": self.controls.state,
             "names": list(dict.fromkeys(self.controls.names)),
             "sampleNames": self.controls.sample_names,
+            "awaitsRelease": self.controls.awaits_release,
         }
 
     def heard(self, title: str) -> Sound | None:
@@ -43,8 +44,8 @@ class Answer:
         return None
 
 
-def answer(draw: Draw, state: Mapping[str, str]) -> Answer:
-    controls = Controls(state)
+def answer(draw: Draw, state: Mapping[str, str], *, dragging: bool = False) -> Answer:
+    controls = Controls(state, dragging=dragging)
     try:
         return Answer(controls, draw(controls))
     except InputError as error:

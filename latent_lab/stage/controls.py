@@ -53,8 +53,10 @@ class Controls:
     such as "{:.0f}°", or one string for each value.
     """
 
-    def __init__(self, state: Mapping[str, str]) -> None:
+    def __init__(self, state: Mapping[str, str], *, dragging: bool = False) -> None:
         self._given = state
+        self._dragging = dragging
+        self.awaits_release = False
         self.specs: list[dict[str, Any]] = []
         self.state: dict[str, str] = {}  # what was given and made sense
         self.names: list[str] = []  # everything that the page reads
@@ -66,8 +68,18 @@ class Controls:
         """The seed of the page's random data. Reading it adds the "New sample" button."""
         return self._read("seed", 0, _seed)
 
+    @property
+    def dragging(self) -> bool:
+        """The hand is still down. A page that reads this is asked again when it lets go."""
+        self.awaits_release = self._dragging
+        return self._dragging
+
     def rng(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
+
+    def homework(self) -> None:
+        """A box for the seed, so that each student can type in a problem of their own."""
+        self._show("seed", "seed", "Your number", value=str(self.seed))
 
     def slider(
         self, name: str, label: str, values: ArrayLike, default: float, *, text: TickText = "{:g}"
@@ -180,7 +192,7 @@ class Controls:
             slack = 1e-3 * np.maximum(np.abs(low), np.abs(high))
             if not np.all((low - slack <= value) & (value <= high + slack)):
                 raise ValueError(text)
-            return np.clip(value, low, high)
+            return np.asarray(np.clip(value, low, high))
 
         return self._read(name, default, parse)
 

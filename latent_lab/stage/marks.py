@@ -16,13 +16,18 @@ Side = Literal["centre", "left", "right", "above", "below"]
 
 @dataclass(frozen=True, kw_only=True)
 class Mark:
-    """`label` is written on the mark, `legend` above the panel, and `name` only helps tests."""
+    """`label` is written on the mark, `legend` above the panel, and `name` only helps tests.
+
+    The browser multiplies a flat mark's positions by `matrix` (2×2). One scrubber can then turn
+    what another one shapes, with no frame for each pair.
+    """
 
     role: Role | Frames = "data"
     opacity: Number = 1.0
     label: Text = ""
     legend: Text = ""
     name: str = ""
+    matrix: Numbers | None = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Put a stage on a Streamlit page, and answer its requests in a fragment."""
 
-from itertools import count
-
 import streamlit as st
 from streamlit import runtime
 
@@ -37,13 +35,15 @@ def stage(draw: Draw, key: str, *, private: bool = False) -> Answer:
     if private:
         st.session_state[f"{key}-state"] = state
 
-    result = answer(draw, state)
-    places = count()
+    result = answer(draw, state, dragging=bool(request.get("dragging")))
+    published: dict[int, str] = {}  # many tracks mix the same few sounds
 
     def publish(sound: Sound) -> str:
         # Streamlit's media store keeps a file in memory while a session refers to it.
-        store = runtime.get_instance().media_file_mgr
-        return store.add(sound.wav, "audio/wav", f"{key}.{next(places)}")
+        if id(sound) not in published:
+            store = runtime.get_instance().media_file_mgr
+            published[id(sound)] = store.add(sound.wav, "audio/wav", f"{key}.{len(published)}")
+        return published[id(sound)]
 
     download = result.heard(request["download"]) if request.get("download") else None
     message = {

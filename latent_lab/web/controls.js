@@ -102,13 +102,25 @@ function matrix(latest, state) {
 }
 
 /** @type {Builder} */
+function seed(latest, state) {
+  const input = element("input", { inputmode: "numeric", maxlength: "18", "data-control": "seed" });
+  input.oninput = () => {
+    input.value = input.value.replace(/\D/g, "");
+    if (input.value) state.newSample(input.value);
+  };
+  const show = () => input === document.activeElement || (input.value = state.values.seed ?? "0");
+  input.onblur = show;
+  return { root: element("label", { class: "seed" }, latest().label, input), show };
+}
+
+/** @type {Builder} */
 function action(latest, state, playback) {
   const root = button(latest().label, () => playback.goTo(latest().sets), { class: "action" });
   return { root, show() {} };
 }
 
 /** @type {Record<string, Builder>} */
-const BUILDERS = { slider, scrubber: slider, choice, toggle, matrix, button: action };
+const BUILDERS = { slider, scrubber: slider, choice, toggle, matrix, seed, button: action };
 
 export class ControlPanel {
   /** @param {State} state */

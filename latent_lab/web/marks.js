@@ -140,11 +140,23 @@ export const PAINTERS = {
 
   Handle(mark, pen) {
     const [[px, py]] = pixels(mark.at, pen);
-    return { at: [px, py - 9], side: "above" };
+    return { at: [px, py - 0.8 * pen.theme.type], side: "above" };
   },
 
   Brush: () => undefined,
 };
+
+/** @param {Part} mark */
+function multiplied(mark) {
+  const [a, b, c, d] = flat(mark.matrix);
+  const copy = { ...mark };
+  for (const field of ["at", "start", "end"].filter((each) => mark[each])) {
+    const old = flat(mark[field]);
+    const data = Float32Array.from(old, (v, i) => (i % 2 ? c * old[i - 1] + d * v : a * v + b * old[i + 1]));
+    copy[field] = { kind: "Array", data };
+  }
+  return copy;
+}
 
 /** @param {Part} mark @param {Pen} pen */
 export function drawMark(mark, pen) {
@@ -154,5 +166,5 @@ export function drawMark(mark, pen) {
   context.lineWidth = mark.width || 1;
   context.setLineDash(mark.dashed ? [3 + 1.5 * mark.width, 3 + 1.5 * mark.width] : []);
   context.beginPath();
-  return PAINTERS[mark.kind](mark, pen);
+  return PAINTERS[mark.kind](mark.matrix ? multiplied(mark) : mark, pen);
 }

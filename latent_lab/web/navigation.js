@@ -6,8 +6,15 @@ export function isPresenting() {
   return new URLSearchParams(location.search).get("present") === "1";
 }
 
+/** The address of the picture as it is now. A stage writes it only when the hand rests. */
+export function currentLink() {
+  dispatchEvent(new Event("link-wanted"));
+  return new URL(location.href);
+}
+
 /** @param {string} href */
 export function visit(href) {
+  currentLink(); // so that the back button returns to the same picture
   const address = new URL(href);
   if (isPresenting()) address.searchParams.set("present", "1");
   history.pushState({}, "", address);

@@ -13,6 +13,9 @@ import { drawAxes, fitScales } from "./scale.js";
 
 /** A canvas that fills its box at the screen's resolution, and asks for a redraw on resizing. */
 export class Surface {
+  /** @type {WeakMap<Element, Surface>} */
+  static of = new WeakMap();
+
   /** @param {() => void} redraw */
   constructor(redraw) {
     this.canvas = element("canvas", { role: "img" });
@@ -20,11 +23,25 @@ export class Surface {
     this.width = this.height = 0;
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       ({ width: this.width, height: this.height } = contentRect);
-      this.canvas.width = Math.round(this.width * devicePixelRatio);
-      this.canvas.height = Math.round(this.height * devicePixelRatio);
-      redraw();
+      this.setDensity(devicePixelRatio);
     });
+    this.redraw = redraw;
     this.observer.observe(this.canvas);
+    Surface.of.set(this.canvas, this);
+  }
+
+  /** @param {number} density Dots to a CSS pixel. */
+  setDensity(density) {
+    this.canvas.width = Math.round(this.width * density);
+    this.canvas.height = Math.round(this.height * density);
+    this.redraw();
+  }
+
+  /** Draw more finely for a moment. @param {number} density @param {() => void} use */
+  atDensity(density, use) {
+    this.setDensity(density);
+    use();
+    this.setDensity(devicePixelRatio);
   }
 
   /** A blank context that measures in CSS pixels. */
@@ -54,7 +71,7 @@ export class PlaneView {
   /** @param {Part} panel */
   paint(panel) {
     this.panel = panel;
-    this.surface.canvas.ariaLabel = panel.title || "The picture, which the caption describes";
+    this.stage.describe(this.surface.canvas, panel);
     this.draw();
   }
 

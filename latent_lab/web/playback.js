@@ -77,9 +77,9 @@ export class Playback {
       "div",
       { class: "transport" },
       button("Rewind", () => this.step(latest(), -Infinity)),
-      button("Back", () => this.step(latest(), -1)),
-      button("Step", () => this.step(latest(), 1)),
-      button("Play", () => this.toggle(latest()), { class: "primary" }),
+      button("Back", () => this.step(latest(), -1), { "aria-keyshortcuts": "," }),
+      button("Step", () => this.step(latest(), 1), { "aria-keyshortcuts": "." }),
+      button("Play", () => this.toggle(latest()), { class: "primary", "aria-keyshortcuts": "P" }),
     );
   }
 

@@ -25,6 +25,7 @@ export function loadPlotly() {
 export class FigureView {
   /** @param {Stage} stage */
   constructor(stage) {
+    this.stage = stage;
     this.theme = stage.theme;
     /** @type {any} Plotly hangs its figure on this element. */
     this.graph = element("div", { class: "graph" });
@@ -47,7 +48,7 @@ export class FigureView {
   /** Plotly draws one figure at a time, and skips any that a later one overtakes. @param {Part} panel */
   paint(panel) {
     this.panel = panel;
-    this.root.ariaLabel = panel.title || "The picture, which the caption describes";
+    this.stage.describe(this.root, panel);
     this.next ??= this.drawn.then(loadPlotly).then(async (Plotly) => {
       this.next = null;
       if (!this.panel || !this.root.isConnected) return;

@@ -2,7 +2,8 @@
 
 import { element } from "./dom.js";
 import { typeset } from "./math.js";
-import "./navigation.js";
+import { noteRevealed } from "./projector.js";
+import "./tools.js";
 
 /** @import {Component} from "./types.js" */
 
@@ -17,19 +18,15 @@ function typesetVisible(root) {
   }
 }
 
-/** Show the reason for every option, and open the explanation. @param {Element} prediction */
-export function reveal(prediction) {
-  prediction.classList.add("revealed");
-  prediction.parentElement?.querySelector("details")?.setAttribute("open", "");
-}
-
-/** @param {MouseEvent} event */
+/** An answer shows the reason for every option, and opens the explanation. @param {MouseEvent} event */
 function commit(event) {
   const option = /** @type {Element} */ (event.target).closest(".prediction button");
   const prediction = option?.closest(".prediction:not(.revealed)");
   if (!option || !prediction) return;
   option.ariaPressed = "true";
-  reveal(prediction);
+  prediction.classList.add("revealed");
+  prediction.parentElement?.querySelector("details")?.setAttribute("open", "");
+  noteRevealed();
 }
 
 /** @type {WeakMap<HTMLElement, {root: HTMLElement, html: string}>} */

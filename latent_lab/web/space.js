@@ -73,7 +73,10 @@ export class SpaceView extends FigureView {
 
   /** @param {Part} panel */
   turnedCamera(panel) {
-    const first = { eye: { x: panel.eye[0], y: panel.eye[1], z: panel.eye[2] } };
+    // Plotly fits a scene to the panel's height, so a narrow panel needs a step back.
+    const { width, height } = this.size ?? this.root.getBoundingClientRect();
+    const back = Math.max(1, (1.25 * height) / width);
+    const first = { eye: { x: back * panel.eye[0], y: back * panel.eye[1], z: back * panel.eye[2] } };
     const camera = this.camera() ?? { ...first, center: { x: 0, y: 0, z: -0.12 } };
     if (!this.turn) return camera;
     const { x, y, z } = camera.eye;

@@ -8,7 +8,9 @@ import { State } from "./state.js";
 import { Toolbar } from "./toolbar.js";
 import { atFrame, decode } from "./wire.js";
 
-/** @import {Answer, Component} from "./types.js" */
+/** @import {Answer, Component, Part} from "./types.js" */
+
+let made = 0;
 
 export class Stage {
   /** @param {Component} component @param {Answer} first */
@@ -26,7 +28,7 @@ export class Stage {
     this.readouts = new Readouts();
     this.formula = new Formula();
     this.toolbar = new Toolbar(this);
-    this.caption = element("p", { class: "caption", role: "status" });
+    this.caption = element("p", { class: "caption", role: "status", id: `caption-${++made}` });
     this.problem = element("p", { class: "problem", role: "alert" });
     this.root.append(
       this.layout.root,
@@ -36,7 +38,14 @@ export class Stage {
     component.parentElement.append(this.root);
     this.painted = 0;
     this.leaving = new AbortController();
-    addEventListener("popstate", () => this.state.readLink(), { signal: this.leaving.signal });
+    const whileShown = { signal: this.leaving.signal, capture: true };
+    addEventListener("popstate", () => this.state.readLink(), whileShown);
+    addEventListener("link-wanted", () => this.state.writeLink(), whileShown);
+    addEventListener("pointerup", () => this.state.release(), whileShown);
+    addEventListener("pointercancel", () => this.state.release(), whileShown);
+    this.root.onpointerdown = ({ target, button }) => {
+      this.state.dragging = !button && /** @type {Element} */ (target).matches('.handle, [type="range"]');
+    };
     /** @type {string | undefined} */
     this.scheme = undefined;
     this.downloaded = first.serial;
@@ -68,6 +77,19 @@ export class Stage {
   download(title) {
     this.wantedFile = title;
     this.state.request({ download: title });
+  }
+
+  /**
+   * A panel is named by its title and what is in it, and described by the live caption.
+   * @param {Element} picture
+   * @param {Part} panel
+   */
+  describe(picture, { title, marks = [] }) {
+    const names = marks.map((/** @type {Part} */ mark) => mark.opacity && (mark.legend || mark.label));
+    const name = [title || "Picture", ...new Set(names)].filter(Boolean).join(", ");
+    if (picture.ariaLabel === name) return;
+    picture.ariaLabel = name;
+    picture.setAttribute("aria-describedby", this.caption.id);
   }
 
   showControls() {

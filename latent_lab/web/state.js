@@ -1,5 +1,6 @@
 /** The controls' values: what the link holds, and what Python is asked to draw. */
 
+import { isPresenting } from "./navigation.js";
 import { asText } from "./wire.js";
 
 /** @import {Answer, Control} from "./types.js" */
@@ -19,6 +20,7 @@ export class State {
     this.changed = changed;
     this.serial = first.serial;
     this.waiting = false;
+    this.dragging = false;
     /** @type {object | null} Extras for a request that must wait for the one in flight. */
     this.queued = null;
     this.path = location.pathname;
@@ -30,7 +32,7 @@ export class State {
     this.answer = answer;
     if (answer.serial >= this.serial) this.waiting = false;
     if (this.waiting) return;
-    if (this.queued) return this.request(this.queued);
+    if (this.queued || (answer.awaitsRelease && !this.dragging)) return this.request(this.queued ?? {});
     for (const name of answer.names) {
       if (!(name in answer.state) && !this.scrubber(name)) delete this.values[name];
     }
@@ -45,7 +47,12 @@ export class State {
     }
     this.waiting = true;
     this.queued = null;
-    this.send({ serial: ++this.serial, state: { ...this.values }, ...extras });
+    this.send({ serial: ++this.serial, state: { ...this.values }, dragging: this.dragging, ...extras });
+  }
+
+  release() {
+    this.dragging = false;
+    if (this.answer.awaitsRelease && !this.waiting) this.request();
   }
 
   /** @param {Record<string, string | null>} changes null is a control's default. */
@@ -71,9 +78,9 @@ export class State {
     this.replace("seed" in this.values ? { seed: this.values.seed } : {});
   }
 
-  newSample() {
+  newSample(seed = String(BigInt(this.values.seed ?? 0) + 1n)) {
     const forgotten = this.answer.sampleNames.map((name) => [name, null]);
-    this.set({ ...Object.fromEntries(forgotten), seed: String(BigInt(this.values.seed ?? 0) + 1n) });
+    this.set({ ...Object.fromEntries(forgotten), seed });
   }
 
   /** @param {string} name */
@@ -106,27 +113,21 @@ export class State {
     }
   }
 
-  /** The address that reopens this picture. */
-  link() {
-    const address = new URL(this.path, location.href);
-    for (const name of this.answer.private ? [] : this.answer.names) {
-      if (name in this.values) address.searchParams.set(name, this.values[name]);
-    }
-    address.search = address.search.replaceAll("%2C", ",");
-    return address;
+  updateLink() {
+    clearTimeout(this.linkTimer);
+    this.linkTimer = setTimeout(() => this.writeLink(), LINK_DELAY);
   }
 
-  updateLink() {
-    if (this.answer.private) return;
-    clearTimeout(this.linkTimer);
-    this.linkTimer = setTimeout(() => {
-      if (location.pathname !== this.path) return;
-      const address = this.link();
-      if (new URLSearchParams(location.search).get("present") === "1") {
-        address.search += `${address.search ? "&" : ""}present=1`;
-      }
-      history.replaceState(history.state, "", address);
-    }, LINK_DELAY);
+  /** Make the address one that reopens this picture. */
+  writeLink() {
+    if (this.answer.private || location.pathname !== this.path) return;
+    const address = new URL(this.path, location.href);
+    for (const name of this.answer.names) {
+      if (name in this.values) address.searchParams.set(name, this.values[name]);
+    }
+    if (isPresenting()) address.searchParams.set("present", "1");
+    address.search = address.search.replaceAll("%2C", ",");
+    history.replaceState(history.state, "", address);
   }
 
   /** Follow a link, or the back button, to another setting of this same page. */

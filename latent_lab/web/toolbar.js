@@ -8,12 +8,19 @@ export class Toolbar {
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    this.newSample = button("New sample", () => stage.state.newSample());
-    const reset = button("Reset", () => {
+    const reset = () => {
       stage.controls.playback.stop();
       stage.state.reset();
-    });
-    this.root = element("div", { class: "toolbar" }, reset, this.newSample);
+    };
+    const save = async () => (await import("./snapshot.js")).savePicture(stage);
+    this.newSample = button("New sample", () => stage.state.newSample(), { "aria-keyshortcuts": "N" });
+    this.root = element(
+      "div",
+      { class: "toolbar" },
+      button("Reset", reset, { "aria-keyshortcuts": "R" }),
+      this.newSample,
+      button("Save picture", save),
+    );
   }
 
   show() {

@@ -14,6 +14,7 @@
  * @property {Record<string, string>} state The values that Python accepted.
  * @property {string[]} names Every name that the page reads.
  * @property {string[]} sampleNames What a new sample forgets.
+ * @property {boolean} awaitsRelease The page left work undone until the hand lets go.
  * @property {string[]} ignored What made no sense in the link.
  * @property {number} serial Which request this answers; 0 for the link.
  * @property {boolean} private

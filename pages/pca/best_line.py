@@ -53,6 +53,7 @@ def draw(ui: Controls) -> Scene:
     eigenvalues, eigenvectors = axes_by_eigenvectors(x, centre)
     best, total = line_angle(eigenvectors[:, 0]), max(eigenvalues.sum(), 1e-9)
     ui.button("Turn to the best line", angle=best)
+    ui.homework()
 
     marks: list[Mark] = [
         Path(line(centre, eigenvectors[:, 0]), role="truth", dashed=True, width=2, label="u₁"),
