@@ -1,0 +1,162 @@
+"""Pictures and words that follow EM through its half-steps: start, E, M, E, M, …"""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from latent_core.arrays import Array
+from latent_core.textbook.em import Run
+from latent_lab import tex
+from latent_lab.diagrams import numbered
+from latent_lab.figures import curve, ellipse
+from latent_lab.stage import (
+    Arrow,
+    Axis,
+    Bars,
+    Chart,
+    Controls,
+    Frames,
+    Mark,
+    Path,
+    Points,
+    Rule,
+    Scrubber,
+    Segments,
+)
+
+T = TypeVar("T")
+Z_AXIS = Axis(-3.2, 3.2, "z", ticks=[(-2, "−2"), (0, "0"), (2, "2")])
+
+
+def half_step_scrubber(ui: Controls, iterations: int, fps: float) -> Scrubber:
+    """It opens after the first E-step."""
+    names = ["start", *(f"{half}-step {i + 1}" for i in range(iterations) for half in "EM")]
+    return ui.scrubber("step", "Half-step", range(len(names)), 1, text=names, fps=fps)
+
+
+def by_half(step: Scrubber, start: T, after_e: T, after_m: T) -> list[T]:
+    """For each half-step, the one of three things that fits it."""
+    return [start, *[after_e, after_m] * (len(step.values) // 2)]
+
+
+def loading_arrow(step: Scrubber, w: Array) -> Arrow:
+    """It starts under the handle, and gets its own label once it has left it."""
+    labels = step.each(["", "", *"W" * (len(w) - 2)] if w.shape[1] == 2 else ["W"] * len(w))
+    return Arrow(0 * w[0], step.each(w), role="model", width=4, label=labels, name="loadings")
+
+
+def cloud_marks(step: Scrubber, run: Run, x: Array, s: Array) -> list[Mark]:
+    """A centred cloud in 2-D or 3-D with one factor. What the half-step has changed stands out."""
+    origin, w = np.zeros(len(s)), run.w[..., 0]
+    feet = step.each(run.posterior_means(x) * w[:, None])
+    outlines = ellipse(origin, run.covariance)
+    marks: list[Mark] = [
+        Path(ellipse(origin, s), width=1.5, dashed=True, legend="S"),
+        Path(step.each(outlines), role="model", width=2.5, fill=0.06, legend="C"),
+        Segments(x, feet, role="latent", width=1, opacity=step.each(by_half(step, 0, 0.55, 0.25))),
+        Points(x, size=3.5, name="data"),
+        loading_arrow(step, w),
+        Points(
+            feet, role="latent", size=3, shape="diamond", legend="W × posterior mean",
+            opacity=step.each(by_half(step, 0, 1, 0.55)),
+        ),
+    ]  # fmt: skip
+    if len(s) == 2:
+        noise = ellipse(origin, np.eye(2))[::2] * np.sqrt(run.noise)[:, None]
+        marks.insert(2, Path(step.each(noise), role="residual", width=1.75, legend="Ψ"))
+    return marks
+
+
+def posterior_marks(step: Scrubber, run: Run, x: Array, heights: Array) -> list[Mark]:
+    """Each row's posterior for the first factor: its mean, and one deviation to each side."""
+    means, spread = run.posterior_means(x)[..., 0], np.sqrt(run.v[:, :1, 0])
+    left, middle, right = (step.each(curve(means + side * spread, heights)) for side in (-1, 0, 1))
+    return [
+        Segments(left, right, role="latent", opacity=0.45, name="posterior spreads"),
+        Points(middle, role="latent", size=2.5, shape="diamond", name="posterior means"),
+    ]
+
+
+def regression_chart(step: Scrubber, run: Run, x: Array, j: int, reach: float) -> Chart:
+    """Column j against z. The E-step moves the bars, and the M-step fits the line to them."""
+    name, slope = (numbered(letter, j + 1)[j] for letter in "xW")
+    ends = np.array([Z_AXIS.low, Z_AXIS.high])
+    fitted = Path(step.each(curve(ends, run.w[:, j] * ends)), role="model", legend=f"slope {slope}")
+    marks = [*posterior_marks(step, run, x, x[:, j]), fitted]
+    return Chart(marks, Z_AXIS, Axis(-reach, reach), title=f"{name} against z")
+
+
+def covariance_chart(step: Scrubber, run: Run, s: Array) -> Chart:
+    """Each entry of C = WWᵀ + Ψ as a bar, and of S as the mark that it should reach."""
+    i, j = np.triu_indices(len(s))
+    places, shared = np.arange(len(i)), step.each(run.shared[:, i, j])
+    marks = [
+        Bars(places, shared, role="model", width=0.6, opacity=0.85, legend="WWᵀ"),
+        Bars(
+            places, step.each(run.covariance[:, i, j]), base=shared,
+            role="residual", width=0.6, opacity=0.55, legend="+ Ψ", name="entries of C",
+        ),
+        Segments(
+            curve(places - 0.42, s[i, j]), curve(places + 0.42, s[i, j]),
+            role="ink", width=2.5, legend="S", name="entries of S",
+        ),
+    ]  # fmt: skip
+    ticks = [(place, f"{a + 1}{b + 1}") for place, (a, b) in enumerate(zip(i, j, strict=True))]
+    x = Axis(-0.6, len(i) - 0.4, "row and column", ticks=ticks)
+    return Chart(marks, x, Axis(-0.35 * s.max(), 1.4 * s.max()), title="C")
+
+
+def covariance_scatter(step: Scrubber, run: Run, s: Array) -> Chart:
+    """For larger tables: one point for each pair of standardised columns."""
+    i, j = np.triu_indices(len(s), 1)
+    marks = [
+        Path([(-1, -1), (1, 1)], role="muted", width=1.5, dashed=True),
+        Points(step.each(curve(s[i, j], run.covariance[:, i, j])), role="model", size=2.5),
+    ]
+    return Chart(marks, Axis(-1, 1, "entry of S"), Axis(-1, 1), title="C against S")
+
+
+def climb_chart(step: Scrubber, climb: Array, lowest: float, best: float) -> Chart:
+    """The log-likelihood at every half-step, with a handle that scrubs them."""
+    trace, room = curve(step.values / 2, climb), max(best - lowest, 1e-3)
+    marks = [
+        Rule(y=best, role="truth", label="best"),
+        Path(trace, role="model", name="log-likelihood"),
+        step.handle(trace, "The half-step"),
+    ]
+    x = Axis(0, step.values[-1] / 2, "iteration")
+    return Chart(marks, x, Axis(lowest - 0.05 * room, best + 0.25 * room), title="Log-likelihood")
+
+
+def active_formula(step: Scrubber, run: Run) -> list[Frames]:
+    """The two lines of the current half-step, with their values where those fit on a line."""
+    d, k = run.w.shape[1:]
+
+    def values(numbers: Array, fits: bool, after: str = "") -> Sequence[str]:
+        if not fits:
+            return [""] * len(numbers)
+        rows = (r",\,".join(map(tex.number, row)) for row in numbers.tolist())
+        return [f"=({row}){after}" if numbers.shape[1] > 1 else f"={row}" for row in rows]
+
+    small = d <= 3 and k == 1
+    gain, w = values(run.gain[:, 0], small), values(run.w[..., 0], small, r"^\top")
+    v, noise = values(run.v[:, 0], k == 1), values(run.noise, small)
+    first = by_half(
+        step,
+        r"\text{Start:}\quad\model{W%s}"
+        if small
+        else r"\text{Start:}\quad\model{W%s}\text{ random}",
+        r"\textbf{E:}\quad\latent{K=W^\top C^{-1}%s}",
+        r"\textbf{M:}\quad\model{W=SK^\top(V+KSK^\top)^{-1}%s}",
+    )
+    second = by_half(
+        step,
+        r"\residual{\Psi=\operatorname{diag}S%s}",
+        r"\latent{V=I-KW%s}",
+        r"\residual{\Psi=\operatorname{diag}(S-WKS)%s}",
+    )
+    return [
+        step.each([line % (after_e if i % 2 else others)[i] for i, line in enumerate(lines)])
+        for lines, after_e, others in ((first, gain, w), (second, v, noise))
+    ]

@@ -1,0 +1,165 @@
+"""Step through EM for factor analysis: in 2-D, in 3-D and on the visitor's own table."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from latent_core import InputError, fit_fa_from_covariance
+from latent_core.arrays import Array
+from latent_core.clouds import sample_factor_model
+from latent_core.gaussian import mean_log_likelihood, model_covariance
+from latent_core.moments import mean_and_covariance
+from latent_core.textbook.em import Run, e_step, em, exact_loadings, m_step, run_em
+from latent_core.textbook.excerpt import complete_excerpt
+from latent_lab import em_panels as panels
+from latent_lab import tex, visitor
+from latent_lab.diagrams import loadings_heatmap
+from latent_lab.stage import (
+    Axis,
+    Chart,
+    Column,
+    Controls,
+    Mark,
+    Panel,
+    Path,
+    Plane,
+    Readout,
+    Row,
+    Scene,
+    Scrubber,
+    Space,
+)
+from latent_lab.work import shared
+
+CODE = (e_step, m_step, em)
+VIEWS = {"2d": "2-D", "3d": "3-D", "own": "Your table"}
+ITERATIONS, POINTS = 15, 40
+TRUE_W, TRUE_NOISE = np.array([[1.8], [1.2], [1.0]]), np.array([0.4, 0.9, 0.5])
+LIMIT, THIRD_LOADING = 3.0, 0.5  # of the start
+MOST_ROWS, MOST_COLUMNS, ROWS_DRAWN = 5000, 16, 20
+START = (
+    "The start is a guess. Press Step: E infers each point's z, then M refits the model to them."
+)
+AFTER_E = (
+    "E: the model holds still, and each point gets a posterior for z: a mean, give or take {:.2f}."
+)
+AFTER_M = "M: the posteriors hold still, and W and Ψ are refitted. The log-likelihood gains {:.4f}."
+NOT_IDENTIFIED = " In 2-D, many W give C = S: the model is not identified."
+
+
+def draw(ui: Controls) -> Scene:
+    view = ui.choice("view", "Data", VIEWS)
+    step = panels.half_step_scrubber(ui, ITERATIONS, fps=3)
+    return own_table(ui, step) if view == "own" else cloud(ui, step, int(view[0]))
+
+
+def cloud(ui: Controls, step: Scrubber, d: int) -> Scene:
+    x, s, lowest, best = sample(ui.seed, d)
+    start, handle = ui.handle("w", "The start", (-0.9, 2.6), low=-LIMIT, high=LIMIT, label="start")
+    w = np.append(start, THIRD_LOADING)[:d, None]
+    run = run_em(s, w, s.diagonal(), ITERATIONS).half_steps()
+    marks, reach = panels.cloud_marks(step, run, x, s), 1.05 * np.abs(x).max()
+    trail = Path(run.w[::2, :2, 0], role="model", width=1.25, dashed=True, name="trail")
+    last = panels.regression_chart(step, run, x, d - 1, reach)
+
+    main: Panel
+    if d == 2:
+        exact = exact_loadings(s)
+        branches = np.vstack([-exact, [np.nan, np.nan], exact])
+        marks[4:4] = [Path(branches, role="truth", width=4, legend="W with C = S"), trail]
+        wide = max(reach, LIMIT + 1)
+        main = Plane([*marks, handle], Axis(-wide, wide, "x₁"), Axis(-4, 4, "x₂"))
+        first = panels.regression_chart(step, run, x, 0, reach)
+    else:
+        main = Space(marks, reach)
+        tip: Mark = panels.loading_arrow(step, run.w[:, :2, 0])
+        first = Plane(
+            [trail, tip, handle], Axis(-LIMIT, LIMIT, "W₁"), Axis(-LIMIT, LIMIT + 1, "W₂"),
+            title="W from above",
+        )  # fmt: skip
+    small = [first, last, panels.covariance_chart(step, run, s)]
+    return scene(step, run, s, main, small, (lowest, best), NOT_IDENTIFIED * (d == 2))
+
+
+def own_table(ui: Controls, step: Scrubber) -> Scene:
+    if (table := visitor.own_table()) is None:
+        raise InputError(
+            "You have not brought a table yet. Choose Your turn, then Your table, in the menu; "
+            "upload one or open a sample, and come back."
+        )
+    k = int(ui.slider("k", "Factors k", range(1, 5), 1))
+    if "fa-em" not in table.results:
+        table.results["fa-em"] = complete_excerpt(table.values, MOST_ROWS, MOST_COLUMNS)
+    x, columns = table.results["fa-em"]
+    n, d = x.shape
+    if k >= d:
+        raise InputError(f"{d} usable columns leave room for k = {d - 1} at most. Lower k.")
+    s = mean_and_covariance(x)[1]
+    if ("fa-em", k) not in table.results:
+        table.results["fa-em", k] = best_log_likelihood(s, n, k)
+
+    run = run_em(s, 0.3 * ui.rng().standard_normal((d, k)), s.diagonal(), ITERATIONS).half_steps()
+    main = loadings_heatmap(
+        [table.columns[j] for j in columns], step.each(run.w),
+        noise=step.each(run.noise[..., None]), title="W and Ψ, for standardised columns",
+    )  # fmt: skip
+    rows = x[:: -(-n // ROWS_DRAWN)]
+    beliefs = Chart(
+        panels.posterior_marks(step, run, rows, -np.arange(len(rows), dtype=float)),
+        replace(panels.Z_AXIS, label="z₁"), Axis(-len(rows), 1, ticks=()),
+        title=f"Posteriors of {len(rows)} of the rows",
+    )  # fmt: skip
+    span = mean_log_likelihood(s, run.covariance[0]), table.results["fa-em", k]
+    note = NOT_IDENTIFIED.replace("In 2-D", "Here") * ((d - k) ** 2 < d + k)
+    shown = scene(
+        step, run, s, main, [beliefs, panels.covariance_scatter(step, run, s)], span, note
+    )
+    used = [
+        Readout("Complete rows used", f"{n:,} of {len(table.values):,}"),
+        Readout("Columns used", f"{d} of {len(table.columns):,}"),
+    ]
+    return replace(shown, readouts=[*shown.readouts[:2], *used])
+
+
+def scene(
+    step: Scrubber, run: Run, s: Array, main: Panel, small: list[Chart],
+    span: tuple[float, float], note: str,
+) -> Scene:  # fmt: skip
+    """`span` is the lowest log-likelihood to show and the best there is; `note` ends the run."""
+    climb = np.repeat(run.at(np.s_[::2]).log_likelihoods(s), 2)[:-1]  # E leaves it as it is
+    lowest, best = span[0], max(span[1], climb[-1])
+    gains, spreads = np.diff(climb, prepend=climb[0]).clip(0), np.sqrt(run.v[:, 0, 0])
+    captions = [
+        words.format(spreads[i] if i % 2 else gains[i]) + note * bool(best - climb[i] < 0.01)
+        for i, words in enumerate(panels.by_half(step, START, AFTER_E, AFTER_M))
+    ]
+    side = Column(
+        [Row(small[:-1]), Row([small[-1], panels.climb_chart(step, climb, lowest, best)])]
+    )
+    share = (climb - lowest) / max(best - lowest, 1e-9)
+    return Scene(
+        Row([replace(main, weight=1.12), side]),
+        caption=step.each(captions),
+        formula=panels.active_formula(step, run),
+        readouts=[
+            Readout(
+                "Log-likelihood per point", step.text("{:.3f}", climb), "model", step.each(share)
+            ),
+            Readout("Below the best", step.text("{:.4f}", best - climb), "truth"),
+            Readout("Posterior spread √V", step.each([*map(tex.number, spreads)]), "latent"),
+        ],
+    )
+
+
+@shared(128)
+def sample(seed: int, d: int) -> tuple[Array, Array, float, float]:
+    """Centred points, their S, and the log-likelihoods of a very bad start and the best fit."""
+    _, x = sample_factor_model(np.random.default_rng(seed), POINTS, TRUE_W[:d], TRUE_NOISE[:d])
+    mean, s = mean_and_covariance(x)
+    corner = np.array([[-LIMIT], [LIMIT], [THIRD_LOADING]])[:d]
+    lowest = mean_log_likelihood(s, model_covariance(corner, s.diagonal()))
+    return x - mean, s, lowest, best_log_likelihood(s, POINTS, 1)
+
+
+def best_log_likelihood(s: Array, n: int, k: int) -> float:
+    return mean_log_likelihood(s, fit_fa_from_covariance(s, n, k).covariance())
