@@ -19,6 +19,7 @@ from latent_lab.work import heavy_work
 MOST_SOUNDS = 4
 SHORTEST_SECONDS, LONGEST_SECONDS = 1, 30
 HIGHEST_RATE = 48_000
+SAME_SOUND = 0.99  # a correlation, which a change of volume, rate or format hardly lowers
 
 
 def bring_sounds() -> None:
@@ -72,15 +73,15 @@ def _with_another(sounds: list[Audio], file: File) -> list[Audio]:
         raise InputError(f"“{name}” is too short: a sound must last {SHORTEST_SECONDS} s or more.")
     rate = min(one.rate, HIGHEST_RATE)
     samples = _halved(resample(one.samples, one.rate, rate))
-    for other in sounds:
-        if np.array_equal(other.samples, samples):
-            raise InputError(f"“{name}” is already here, as “{other.name}”. Add a different sound.")
     notes = one.notes + (f"The rate of “{name}” was lowered to {rate:,} Hz.",) * (rate < one.rate)
     taken = {sound.name for sound in sounds}
     free = (f"{name} ({number})" for number in count(2) if f"{name} ({number})" not in taken)
-    sounds = [*sounds, Audio(samples, rate, next(free) if name in taken else name, notes)]
-    join_sources(sounds)  # refuses if one is silent for as long as the shortest lasts
-    return sounds
+    new = Audio(samples, rate, next(free) if name in taken else name, notes)
+    *others, last = join_sources([*sounds, new]).samples.T
+    for sound, other in zip(sounds, others, strict=True):
+        if abs(np.corrcoef(other, last)[0, 1]) > SAME_SOUND:
+            raise InputError(f"“{name}” is already here, as “{sound.name}”. Add a different sound.")
+    return [*sounds, new]
 
 
 def _keep(sounds: list[Audio]) -> None:

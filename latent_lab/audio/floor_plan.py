@@ -68,7 +68,7 @@ def hear(layout: Layout) -> Hearing:
             "Move the microphones, or the talkers, away from each other."
         ) from error
     before, by_ica, by_iva = heard.scores([x[:, :1], ica, iva], listeners=2, taps=TAPS)
-    note = " and ".join(in_decibels(score) for score in before.sdr)
+    note = "talkers at " + " and ".join(in_decibels(score) for score in before.sdr)
     return Hearing(
         {
             "Microphone": [track("Microphone 1", x[:, 0], RATE, note=note, columns=2 * COLUMNS)],
@@ -95,6 +95,11 @@ def plan(layout: Layout, handles: Sequence[Mark]) -> Picture:
         marks.append(Segments(ends, bounces, role="source1", dashed=True, opacity=0.55))
     for talker, role in zip(talkers, SOURCES, strict=False):
         marks.append(Segments(np.tile(talker, (2, 1)), microphones, role=role, width=2))
+    left, right = np.argsort(microphones[:, 0])
+    marks += [  # below the paths, and away from each other
+        Label(microphones[left] + (0.15, -0.4), f"Mic {left + 1}", side="left", role="ink"),
+        Label(microphones[right] - (0.15, 0.4), f"Mic {right + 1}", side="right", role="ink"),
+    ]
     x, y = Axis(-0.05, WALLS.width + 0.05), Axis(-0.05, WALLS.depth + 0.05)
     return Picture([*marks, *handles], x, y, weight=2.5)
 

@@ -1,5 +1,7 @@
 """Add delay and echo, and hear plain ICA fail where IVA does not."""
 
+from functools import partial
+
 from latent_core.room import direct_paths, record
 from latent_core.separation.iva import learn_unmixing, shared_variances
 from latent_core.textbook.iva import auxiva_update
@@ -7,13 +9,17 @@ from latent_lab.audio.floor_plan import WALLS, Layout, hear, plan
 from latent_lab.audio.tracks import in_decibels
 from latent_lab.stage import Column, Controls, Readout, Row, Scene, Sounds
 from latent_lab.theme import SOURCES, Role
+from latent_lab.visitor import belongings
 from latent_lab.work import shared
 
 CODE = (record, auxiva_update, shared_variances, learn_unmixing)
-TALKERS, MICROPHONES = ((1.8, 3.1), (4.2, 2.9)), ((2.6, 1.8), (3.3, 1.8))
+TALKERS, MICROPHONES = ((1.8, 3.1), (4.2, 2.9)), ((2.65, 1.7), (3.3, 1.7))
 ECHO_TIMES = (None, 0.0, 0.15, 0.2, 0.3, 0.4, 0.6)
 ROOMS = ("no delay", "delay only", *(f"{seconds:g} s of echo" for seconds in ECHO_TIMES[2:]))
 LOW, HIGH = (0.1, 0.1), (WALLS.width - 0.1, WALLS.depth - 0.1)
+LET_GO = (
+    "Let go to hear the room as it is now. Until then, the sounds and scores are the last ones."
+)
 GOOD_DB = 6  # a voice with four times the power of everything else
 
 # Apart, so that nobody's dragging pushes out the rooms that the whole class opens.
@@ -22,18 +28,24 @@ hear_as_opened, hear_as_moved = shared(len(ROOMS))(hear), shared(4)(hear)
 
 def draw(ui: Controls) -> Scene:
     rt60 = ECHO_TIMES[int(ui.slider("room", "The room", range(len(ROOMS)), 3, text=ROOMS))]
-    things: list[tuple[str, Role]] = [
-        ("Talker 1", "source1"), ("Talker 2", "source2"), ("Mic 1", "ink"), ("Mic 2", "ink"),
-    ]  # fmt: skip
+    handle = partial(ui.handle, low=LOW, high=HIGH)
     dragged = [
-        ui.handle(
-            name.replace(" ", "").lower(), name, at, low=LOW, high=HIGH, role=role, label=name
-        )
-        for (name, role), at in zip(things, TALKERS + MICROPHONES, strict=True)
+        handle(f"talker{k}", f"Talker {k}", at, role=SOURCES[k - 1], label=f"Talker {k}")
+        for k, at in enumerate(TALKERS, start=1)
+    ] + [
+        handle(f"mic{m}", f"Microphone {m}", at, role="ink")
+        for m, at in enumerate(MICROPHONES, start=1)
     ]
+    ui.button(
+        "Give each a microphone", talker1=None, talker2=None, mic1=(1.9, 2.6), mic2=(4.1, 2.4)
+    )
     places = tuple(tuple(at) for at, _ in dragged)
     layout = Layout(places[:2], places[2:], rt60)
-    hearing = (hear_as_opened if places == TALKERS + MICROPHONES else hear_as_moved)(layout)
+    as_opened = places == TALKERS + MICROPHONES
+    # The plan follows the hand; the slow sound waits for it to let go.
+    waiting = ui.dragging and not as_opened and "hearing" in belongings()
+    listen = hear_as_opened if as_opened else hear_as_moved
+    belongings()["hearing"] = hearing = belongings()["hearing"] if waiting else listen(layout)
 
     tracks, scores = hearing.tracks, hearing.scores
     results = [
@@ -45,7 +57,7 @@ def draw(ui: Controls) -> Scene:
     roles: dict[str, Role] = {"Microphone": "data", "ICA": "residual", "IVA": "model"}
     return Scene(
         Row([room, players]),
-        caption=caption(rt60, scores["ICA"], scores["IVA"]),
+        caption=LET_GO if waiting else caption(rt60, scores["ICA"], scores["IVA"]),
         formula=[equation(layout, m) for m in range(2)],
         readouts=[
             Readout(f"{name} score", in_decibels(score), roles[name], min(max(score / 30, 0), 1))

@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 
 from latent_core import InputError
-from latent_core.room import LATENCY, SPEED_OF_SOUND, Room, impulse_responses, record
+from latent_core.room import (
+    LATENCY,
+    SPEED_OF_SOUND,
+    Room,
+    impulse_responses,
+    record,
+    record_at_once,
+    wall_bounces,
+)
 
 RATE = 16_000
 
@@ -69,3 +77,26 @@ def test_a_talker_on_a_microphone_stays_finite():
 def test_impossible_rooms_get_a_sentence(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_bounce_is_as_long_as_the_straight_path_from_the_mirror_image():
+    talker, microphone = np.array([1.0, 3.0]), np.array([4.0, 1.0])
+    bounces = wall_bounces(Room(6, 4.5), talker, microphone)
+    images = np.array([(-1, 3), (11, 3), (1, -3), (1, 6)])
+    lengths = sum(np.linalg.norm(bounces - end, axis=1) for end in (talker, microphone))
+    np.testing.assert_allclose(lengths, np.linalg.norm(images - microphone, axis=1))
+
+
+def test_without_delay_the_mixing_is_a_matrix_of_inverse_distances():
+    talkers, microphones = np.array([(0.0, 0.0), (4.0, 0.0)]), np.array([(1.0, 0.0), (4.0, 3.0)])
+    heard = record_at_once(np.eye(2), talkers, microphones)
+    np.testing.assert_allclose(heard.microphones.T, [[1, 1 / 3], [1 / 5, 1 / 3]])
+
+
+def test_a_voice_that_is_clean_at_any_microphone_scores_as_clean():
+    sounds = np.random.default_rng(0).normal(size=(8000, 2))
+    heard = record(Room(), sounds, RATE, [(1, 1), (5, 3)], [(1.5, 1), (4.5, 3)])
+    nearest = np.column_stack([heard.voices[:, 1, 1], heard.voices[:, 0, 0]])
+    (by_both,), (by_first,) = (heard.scores([nearest], listeners=n, taps=32) for n in (2, 1))
+    assert list(by_both.order) == [1, 0]
+    assert by_both.sdr.min() > 60 > 10 > by_first.sdr[1]
