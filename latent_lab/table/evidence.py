@@ -1,0 +1,155 @@
+"""How many components, which model, and which rows fit worst."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from latent_core import (
+    ICA,
+    CrossValidation,
+    InputError,
+    ParallelAnalysis,
+    cross_validate,
+    fit_fa,
+    fit_ica,
+    fit_ppca,
+    parallel_analysis,
+)
+from latent_core.arrays import Array, Indices
+from latent_core.gaussian import LOG_2PI
+from latent_core.latent_model import LatentModel
+from latent_core.moments import row_blocks
+from latent_lab.table.analysis import Analysis
+from latent_lab.table.matrix import parallel_analysis_of_matrix
+from latent_lab.table.measurements import Measurements, at_most
+from latent_lab.table.results import Progress
+
+FOLDS = 5
+MOST_HELD_OUT_CELLS = 1_000_000
+FEWEST_COMPARED_ROWS = 15
+WORST_ROWS = 8
+BASELINE = "Independent columns"
+FITS: dict[str, Callable[[Array, int], LatentModel | ICA]] = {
+    "PPCA": fit_ppca,
+    "FA": fit_fa,
+    "ICA": fit_ica,
+}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Held-out log-likelihoods per row, and the standard error of each one's gap to the best."""
+
+    models: tuple[str, ...]
+    log_likelihoods: Array
+    standard_errors: Array
+    rows: int
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class WorstRows:
+    rows: Indices
+    distances: Array  # root mean square residuals
+    columns: Indices  # where each row's largest residual is
+    typical: float  # the median over all rows
+
+
+def suggest_k(data: Measurements, complete_only: bool, n: int | None) -> ParallelAnalysis:
+    def compute(progress: Progress) -> ParallelAnalysis:
+        if data.is_matrix:
+            return parallel_analysis_of_matrix(data.values, n)
+        return parallel_analysis(data.named(data.at(data.rows(complete_only))))
+
+    key = ("parallel", complete_only, n)
+    return data.results.get(key, compute, "Counting components", slow=data.is_large)
+
+
+def held_out_rows(data: Measurements, rows: Indices) -> Indices:
+    """As many of `rows` as can be fitted over and over."""
+    return at_most(rows, max(MOST_HELD_OUT_CELLS // len(data.columns), 200))
+
+
+def validate_k(analysis: Analysis) -> CrossValidation:
+    """PCA has no likelihood, and ICA keeps PCA's subspace, so PPCA stands in for both."""
+    data, settings = analysis.data, analysis.settings
+    model = "fa" if settings.model == "FA" else "ppca"
+    standardise = settings.standardise or model == "fa"
+
+    def compute(progress: Progress) -> CrossValidation:
+        x = data.at(held_out_rows(data, analysis.rows))
+        return cross_validate(data.named(x / analysis.fit.spreads if standardise else x), model)
+
+    key = ("validate", model, standardise, settings.complete_only)
+    return data.results.get(key, compute, "Cross-validating k", slow=True)
+
+
+def compare_models(data: Measurements, k: int, standardise: bool) -> Comparison:
+    return data.results.get(
+        ("compare", k, standardise),
+        lambda progress: _compare(data, k, standardise, progress),
+        "Comparing the models on held-out rows",
+        slow=True,
+    )
+
+
+def worst_rows(analysis: Analysis) -> WorstRows:
+    """Residuals are in standard deviations, unless the model was fitted in the data's units."""
+    data, rows = analysis.data, analysis.rows
+    unit = analysis.fit.spreads if analysis.settings.standardise else 1.0
+
+    def squares(some: Indices) -> Array:
+        return (analysis.residuals(some) / unit) ** 2
+
+    def compute(progress: Progress) -> WorstRows:
+        blocks = row_blocks(len(rows), len(data.columns), min_rows=1000)
+        distances = np.sqrt(np.concatenate([np.nanmean(squares(rows[b]), axis=1) for b in blocks]))
+        worst = np.argsort(-distances, kind="stable")[:WORST_ROWS]
+        columns = np.array([np.nanargmax(squares(rows[[i]])) for i in worst])
+        return WorstRows(rows[worst], distances[worst], columns, float(np.median(distances)))
+
+    key = ("worst", analysis.settings)
+    return data.results.get(key, compute, "Measuring each row's misfit", slow=data.is_large)
+
+
+def _compare(data: Measurements, k: int, standardise: bool, progress: Progress) -> Comparison:
+    # ICA takes no gaps, and all models must be scored on the same rows.
+    enough = len(data.complete_rows) >= max(FEWEST_COMPARED_ROWS, len(data.observed_rows) / 2)
+    rows = held_out_rows(data, data.rows(complete_only=enough))
+    if len(rows) < FEWEST_COMPARED_ROWS:
+        raise InputError(f"A comparison needs {FEWEST_COMPARED_ROWS} rows or more.")
+    x = data.at(rows) / data.spreads(rows) if standardise else data.at(rows)
+    folds = np.random.default_rng(0).permutation(len(x)) % FOLDS
+    training_sets = (x[folds != fold] for fold in range(FOLDS))
+    varying = np.all([np.fmax.reduce(t) > np.fmin.reduce(t) for t in training_sets], axis=0)
+    if varying.sum() < 2:
+        raise InputError("Too few columns vary in every fold to compare the models.")
+    x = x[:, varying]
+    notes = [] if varying.all() else [f"Columns that barely vary were left out: {sum(~varying)}."]
+
+    scores = {BASELINE: np.empty(len(x))} | {name: np.empty(len(x)) for name in FITS}
+    if np.isnan(x).any():
+        del scores["ICA"]
+        notes.append("ICA is left out: it needs complete rows, and there are too few.")
+    for fold in range(FOLDS):
+        training, held_out = x[folds != fold], x[folds == fold]
+        for name in list(scores):
+            try:
+                scores[name][folds == fold] = _score(name, training, held_out, k)
+            except InputError as error:
+                del scores[name]
+                notes.append(f"{name} is left out. {error}")
+        progress((fold + 1) / FOLDS)
+    by_row = np.array(list(scores.values()))
+    means = by_row.mean(axis=1)
+    errors = (by_row - by_row[means.argmax()]).std(axis=1, ddof=1) / np.sqrt(len(x))
+    return Comparison(tuple(scores), means, errors, len(x), tuple(notes))
+
+
+def _score(name: str, training: Array, held_out: Array, k: int) -> Array:
+    if name != BASELINE:
+        return FITS[name](training, k).row_log_likelihoods(held_out)
+    variances = np.nanvar(training, axis=0)
+    squares = (held_out - np.nanmean(training, axis=0)) ** 2 / variances
+    return np.asarray(-0.5 * np.nansum(squares + np.log(variances) + LOG_2PI, axis=1))
