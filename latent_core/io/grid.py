@@ -76,6 +76,6 @@ def check_shape(height: int, width: int) -> None:
         )
     if (height - 1) * width > MAX_CELLS:
         raise InputError(
-            f"This table spans {height:,} rows by {width:,} columns and {LIMITS}: "
+            f"This table spans at least {height:,} rows by {width:,} columns and {LIMITS}: "
             "save fewer rows or columns."
         )

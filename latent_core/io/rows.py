@@ -81,8 +81,9 @@ def _footer(grid: Grid, cells: Cells, filled: Indices, keep: Mask, numeric: Mask
     if not len(rows):
         return footer
     usual, tail = np.median(filled[rows]), rows[len(rows) // 2 + 1 :][-50:]
-    words, numbers = (flags[tail][:, numeric].sum(axis=1) for flags in (cells.words, cells.numbers))
-    thin = ((filled[tail] < usual) | (usual == 2) & (words > 0)) & cells.words[tail].any(axis=1)
+    last = Cells(cells.values[tail], cells.kinds[tail])
+    words, numbers = (flags[:, numeric].sum(axis=1) for flags in (last.words, last.numbers))
+    thin = ((filled[tail] < usual) | (usual == 2) & (words > 0)) & last.words.any(axis=1)
     thin = np.logical_and.accumulate(thin[::-1])[::-1]
     after_gap = ~keep[tail - 1] & (np.median(np.diff(rows, prepend=-1)) == 1)
     short = grid.lengths[tail] < np.percentile(grid.lengths[rows], 25, method="higher")

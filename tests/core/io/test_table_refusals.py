@@ -61,6 +61,8 @@ OVERSIZED = {
     "bytes": lambda: bytes(201 * 2**20),
     "cells": lambda: (b"1," * 99 + b"1\n") * 250_002,
     "one long row": lambda: b"1,2\n" * 30_000 + b"," * 5_000 + b"\n",
+    "padded quotes": lambda: (b'"1", ' * 99 + b'"1"\n') * 250_002,
+    "blank lines": lambda: b"a,b\n1,2\n" + b"\n" * 60_000_000,
     "unpacked": lambda: rewritten(" " * 201 * 2**20),
     "last cell": lambda: far_cell("XFD1048576"),
     "far cell": lambda: far_cell("CV1000000"),
@@ -78,7 +80,7 @@ def test_a_refusal_names_the_limit(make):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a memory cap")
 def test_refusals_fit_under_a_memory_cap(tmp_path):
-    for name in OVERSIZED.keys() - {"bytes", "unpacked"}:
+    for name in OVERSIZED.keys() - {"bytes", "unpacked", "padded quotes"}:
         (tmp_path / name).write_bytes(OVERSIZED[name]())
     script = """
 import pathlib, resource, sys
@@ -97,4 +99,4 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
     root = Path(__file__).parents[3]
     command = [sys.executable, "-c", script, tmp_path]
     result = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True)
-    assert result.stdout.count("25 million cells") == 5
+    assert result.stdout.count("25 million cells") == 6
