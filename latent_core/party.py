@@ -60,4 +60,4 @@ def turned(angles: Array) -> Array:
 
 def correlation(y: Array) -> float:
     """The correlation between the two columns of y."""
-    return float(np.corrcoef(y.T)[0, 1])
+    return float(np.corrcoef(y.T).flat[1])

@@ -22,7 +22,7 @@ WAVE_COLUMNS = 200
 BANDS, COLUMNS = 40, 160
 FRAME_SECONDS = 0.032
 TOP_HERTZ = 4000
-RANGE_DB = 50
+RANGE_DB = 60
 
 
 class Mixer:
@@ -41,10 +41,13 @@ class Mixer:
 
     def only(self, chosen: Sequence[int]) -> "Mixer":
         """A mixer of some of these sounds, which shares their samples and encoded files."""
-        part, pairs = copy(self), (slice(None), *np.ix_(chosen, chosen))
+        part = copy(self)
         part.sounds = [self.sounds[j] for j in chosen]
-        part._powers, part._peaks = self._powers[pairs], self._peaks[:, chosen]
-        part._cell_powers = np.ascontiguousarray(self._cell_powers[pairs])
+        part._peaks = self._peaks.take(chosen, axis=1)
+        part._powers, part._cell_powers = (
+            powers.take(chosen, axis=1).take(chosen, axis=2)
+            for powers in (self._powers, self._cell_powers)
+        )
         return part
 
     def track(
@@ -72,7 +75,7 @@ class Mixer:
             title,
             self.sounds,
             framed(g * level),
-            wave=framed(np.sqrt(_relative(power, axes=(-1,)))),
+            wave=framed(_bytes(np.sqrt(_relative(power, axes=(-1,))))),
             spectrogram=framed(self._spectrogram(g)) if spectrogram else None,
             role=role,
             note=note,
@@ -81,7 +84,7 @@ class Mixer:
     def _spectrogram(self, gains: Array) -> NDArray[np.uint8]:
         power = _mixed(self._cell_powers, gains).reshape(*gains.shape[:-1], -1, COLUMNS)
         decibels = 10 * np.log10(_relative(power, axes=(-2, -1)).clip(1e-12))
-        return (255 * (1 + decibels / RANGE_DB).clip(0, 1)).astype(np.uint8)
+        return _bytes((1 + decibels / RANGE_DB).clip(0, 1) ** 2)  # squared, for contrast
 
     @cached_property
     def _cell_powers(self) -> Array:
@@ -101,6 +104,10 @@ def _mixed(powers: Array, gains: Array) -> Array:
     """gᵀPg for each P of `powers` (m×k×k) and each g of `gains` (…×k)."""
     pairs = (gains[..., :, None] * gains[..., None, :]).reshape(*gains.shape[:-1], -1)
     return np.maximum(pairs @ powers.reshape(len(powers), -1).T, 0)
+
+
+def _bytes(shares: Array) -> NDArray[np.uint8]:
+    return np.rint(255 * shares).astype(np.uint8)
 
 
 def _relative(power: Array, axes: tuple[int, ...]) -> Array:

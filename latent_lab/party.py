@@ -8,6 +8,7 @@ import numpy as np
 from latent_core import InputError
 from latent_core.arrays import Array
 from latent_core.party import distinct_mixtures, hard_mixing
+from latent_core.scores import sir_db
 from latent_core.separation.loudness import match_loudness
 from latent_core.separation.reconcile import join_sources
 from latent_core.sound import Audio
@@ -51,26 +52,26 @@ class Party:
 
 @dataclass(frozen=True)
 class Duet:
-    """Two sources mixed into `x` and whitened into `white` = `whitening` x."""
+    """Two sources mixed: `x` = As, and once whitened, `white` = `white_mixing` s."""
 
     A: Array
     x: Array
+    white_mixing: Array
     white: Array
-    whitening: Array
 
     @classmethod
     def of(cls, s: Array, rng: np.random.Generator) -> "Duet":
         A = hard_mixing(rng)
         x = mix(s, A)
-        return cls(A, x, *whiten(x))
+        white, whitening = whiten(x)
+        return cls(A, x, whitening @ A, white)
 
-    @property
-    def white_mixing(self) -> Array:
-        """The matrix that takes the sources to `white`."""
-        return self.whitening @ self.A
+    def sir(self, path: Array) -> Array:
+        """The mean SIR that each B of `path` reaches on the white mixtures."""
+        return np.array([sir_db(B @ self.white_mixing).mean() for B in path])
 
 
-def choose_party(ui: Controls) -> Party:
+def choose_sounds(ui: Controls) -> list[str]:
     """Menus for two to four different sounds. A link holds only the place of a visitor's own."""
     own = own_sounds()
     menu = {**_own_menu(own), **{name: clip.title for name, clip in CLIPS.items()}}
@@ -86,20 +87,26 @@ def choose_party(ui: Controls) -> Party:
         if key == NOBODY:
             break
         chosen.append(key)
-    return own_party(own, chosen) if own and set(chosen) - set(CLIPS) else bundled_party(*chosen)
+    return chosen
+
+
+def party_of(keys: Sequence[str]) -> Party:
+    """`keys` are names of clips, or "own1" to "own4" for the visitor's sounds."""
+    own = own_sounds()
+    return _own_party(own, keys) if own and set(keys) - set(CLIPS) else _bundled_party(*keys)
 
 
 def two_voices(rng: np.random.Generator) -> Party:
-    return bundled_party(*sorted(rng.choice(VOICES, 2, replace=False).tolist()))
+    return _bundled_party(*sorted(rng.choice(VOICES, 2, replace=False).tolist()))
 
 
 @shared(12)
-def bundled_party(*clips: str) -> Party:
+def _bundled_party(*clips: str) -> Party:
     mixer = _every_clip().only([list(CLIPS).index(name) for name in clips])
-    return _party(tuple(CLIPS[name].title for name in clips), mixer)
+    return _party(tuple(name.title() for name in clips), mixer)
 
 
-def own_party(own: OwnSounds, keys: Sequence[str] = ("own1", "own2")) -> Party:
+def _own_party(own: OwnSounds, keys: Sequence[str]) -> Party:
     """A party with some of the visitor's sounds in it. Only the latest is kept."""
     kept: tuple[tuple[str, ...], Party] | None = own.results.get("party")
     if kept is None or kept[0] != tuple(keys):
@@ -108,10 +115,11 @@ def own_party(own: OwnSounds, keys: Sequence[str] = ("own1", "own2")) -> Party:
             for j, (key, name) in enumerate(_own_menu(own).items())
         }
         chosen = [
-            files.get(key) or Audio(load_clip(key)[:, None], RATE, CLIPS[key].title) for key in keys
+            files.get(key) or Audio(load_clip(key)[:, None], RATE, key.title()) for key in keys
         ]
         joined = join_sources(chosen)
-        mixer = Mixer(match_loudness(joined.samples, joined.rate), joined.rate)
+        samples = match_loudness(joined.samples, joined.rate).astype(own.samples.dtype)
+        mixer = Mixer(samples, joined.rate)
         kept = own.results["party"] = tuple(keys), _party(tuple(f.name for f in chosen), mixer)
     return kept[1]
 
@@ -129,7 +137,7 @@ def _party(names: tuple[str, ...], mixer: Mixer) -> Party:
     # Even steps could fall in time with a steady tone, and meet it at one phase only.
     n = len(mixer.sounds[0].samples)
     instants = np.sort(np.random.default_rng(0).choice(n, min(n, INSTANTS), replace=False))
-    s = np.column_stack([sound.samples[instants] for sound in mixer.sounds])
+    s = np.column_stack([sound.samples[instants] for sound in mixer.sounds]).astype(np.float64)
     s -= s.mean(axis=0)
     if distinct_mixtures(s) < len(names):
         raise InputError(

@@ -24,7 +24,7 @@ class Density:
 
 def log_cosh(y: Array) -> Array:
     """log cosh y, without overflow."""
-    return np.asarray(np.logaddexp(y, -y) - np.log(2))
+    return np.asarray(np.abs(y) + np.log1p(np.exp(-2 * np.abs(y))) - np.log(2))
 
 
 def _log_normal(y: Array) -> Array:
@@ -35,7 +35,7 @@ def _log_normal(y: Array) -> Array:
 SIGMOID = Density(
     "sigmoid",
     cdf=expit,
-    log_density=lambda y: -2 * np.logaddexp(y / 2, -y / 2),
+    log_density=lambda y: -2 * log_cosh(y / 2) - np.log(4),
     score=lambda y: 1 - 2 * expit(y),
 )
 

@@ -14,6 +14,6 @@ def volume(A: Array) -> float:
 
 def heights(A: Array) -> tuple[float, float]:
     """At the middle of the mixtures: the guess p_s(Bx), and the true p_s(Bx) |det B|."""
-    B, x = np.linalg.inv(A), A @ np.full(len(A), 0.5)
+    B, x = np.linalg.inv(A).astype(float), A @ np.full(len(A), 0.5)
     guess = UNIFORM.pdf(B @ x).prod()
     return float(guess), float(np.exp(log_density(B, x[None], UNIFORM)[0]))

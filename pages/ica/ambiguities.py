@@ -36,7 +36,7 @@ SIZES = np.linspace(0.5, 2, 13)
 SCALES = np.concatenate([-SIZES[::-1], SIZES])
 TIME = np.arange(100)
 RESTARTS = 10
-LANE = 9  # the room for one trace
+LANE = 8  # the room for one trace
 
 
 @shared(32)
@@ -65,11 +65,20 @@ def draw(ui: Controls) -> Scene:
     mixtures: list[Mark] = []
     for i, digit in enumerate("₁₂"):
         role, level = SOURCES[order[i]], LANE * (0.5 - i)
-        plane.append(Arrow((0, 0), scale.each(As[:, :, i]), role=role, width=4, label=f"a′{digit}"))
+        tips = As[:, :, i]
+        beyond = tips * (1 + 0.85 / np.hypot(*tips.T))[:, None]
+        plane += [
+            Arrow((0, 0), scale.each(tips), role=role, width=4, name=f"column {i + 1}"),
+            Label(scale.each(beyond), f"a′{digit}", role=role, size=1.1),
+        ]
         trace = scale.each(curve(TIME, level + 0.7 * ss[:, :, i]))
-        sources.append(Path(trace, role=role, width=1.75, name=f"source {i + 1}"))
-        before = curve(TIME, level + 0.5 * x[TIME, i])
-        after = scale.each(curve(TIME, level + 0.5 * xs[:, :, i]))
+        true = curve(TIME, level + 0.7 * s[TIME, i])
+        sources += [
+            Path(true, role=SOURCES[i], width=5, opacity=0.2),
+            Path(trace, role=role, width=1.75, name=f"source {i + 1}"),
+        ]
+        before = curve(TIME, level + 0.6 * x[TIME, i])
+        after = scale.each(curve(TIME, level + 0.6 * xs[:, :, i]))
         mixtures += [
             Path(before, width=6, opacity=0.3, name="before", legend="" if i else "As"),
             Path(after, role="ink", width=1.25, name="after", legend="" if i else "A′s′"),
@@ -77,15 +86,18 @@ def draw(ui: Controls) -> Scene:
     plane.append(scale.handle(As[:, :, order.index(0)], "The scale of s₁", role="source1"))
     traces = [
         Chart(marks, Axis(0, TIME[-1], ticks=()), lanes(letter), title=title)
-        for marks, letter, title in ((sources, "s′", "Sources"), (mixtures, "x", "Mixtures"))
+        for marks, letter, title in (
+            (sources, "s′", "Sources, over the pale true ones"),
+            (mixtures, "x", "Mixtures"),
+        )
     ]
     cloud = Plane(plane, Axis(-3.6, 5, "x₁"), Axis(-3, 4.5, "x₂"), title="The columns of A′")
     swapped = int((loudest_source(ends[:, 0])[0] == 1).sum())
     change = abs(xs - x[TIME]).max(axis=(1, 2))
     return Scene(
         Column([Row([cloud, Column(traces, weight=1.25)], weight=3.1), restarts(ends)]),
-        caption="Whatever you do to a source, its column of A undoes, so the mixtures never move. "
-        f"Below the cloud, {swapped} of {RESTARTS} runs of ICA put s₂ first.",
+        caption="The columns of A′ undo whatever you do to the sources, so the mixtures never "
+        "change. Each run of ICA ends at one such retelling.",
         formula=[
             scale.each([rf"A'=AM^{{-1}}={tex.matrix(each)}" for each in As]),
             scale.each([rf"s'=Ms={tex.matrix(M)}s" for M in Ms]),
@@ -100,7 +112,7 @@ def draw(ui: Controls) -> Scene:
 
 def lanes(letter: str) -> Axis:
     ticks = [(LANE / 2, f"{letter}₁"), (-LANE / 2, f"{letter}₂")]
-    return Axis(-1.15 * LANE, 1.15 * LANE, ticks=ticks)
+    return Axis(-1.25 * LANE, 1.25 * LANE, ticks=ticks)
 
 
 def restarts(ends: Array) -> Picture:

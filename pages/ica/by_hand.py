@@ -67,6 +67,7 @@ def dial(seed: int, whitened: bool) -> Dial:
 
 
 def draw(ui: Controls) -> Scene:
+    ui.homework()
     party = two_voices(ui.rng())
     whitened = ui.toggle("whiten", "Whiten first", True)
     angle = ui.scrubber("angle", "The dial θ", ANGLES, 0, text="{:.0f}°")
@@ -80,14 +81,19 @@ def draw(ui: Controls) -> Scene:
         Path(angle.each(line((0, 0), second)), role="latent", width=2, dashed=True, label="y₂"),
         angle.handle(0.8 * REACH * first, "The dial"),
     ]
-    axes = (Axis(-REACH, REACH, name) for name in (("z₁", "z₂") if whitened else ("x₁", "x₂")))
+    axes = (Axis(-REACH, REACH, name) for name in (("x̃₁", "x̃₂") if whitened else ("x₁", "x₂")))
     title = "The whitened mixtures" if whitened else "The raw mixtures"
     left: list[Panel] = [Plane(marks, *axes, title=title, weight=1.8)]
     if hint:
         left.append(every_angle(now, angle.each(curve(ANGLES, now.dependence))))
     box, side = (-1, -1, 1, 1), Axis(-1, 1)
     densities = [
-        Picture([Image(angle.each(shades), box, limit=255, name=name)], side, side, title=title)
+        Picture(
+            [Image(angle.each(shades), box, limit=255, role="ink", name=name)],
+            side,
+            side,
+            title=title,
+        )
         for shades, name, title in (
             (now.shades[:, 0], "joint", "Joint p(y₁, y₂)"),
             (now.shades[:, 1], "product", "Product p(y₁) p(y₂)"),
@@ -102,17 +108,15 @@ def draw(ui: Controls) -> Scene:
         Row([Column(left, weight=1.15), Column([Sounds(tracks), Row(densities, weight=1.3)])]),
         caption=angle.each([verdict(whitened, sir) for sir in now.sir]),
         formula=[
-            rf"y=R(\theta)^\top {'z' if whitened else 'x'}",
+            r"y=R(\theta)^\top" + (r"\tilde x" if whitened else " x"),
             angle.text(r"\operatorname{{corr}}(y_1,y_2)={:z.2f}", now.correlation),
-            angle.text(r"I(y_1;y_2)=\residual{{{:.3f}}}", now.dependence),
+            angle.text(r"\operatorname{{MI}}(y_1,y_2)=\residual{{{:.3f}}}", now.dependence),
         ],
         readouts=[
             Readout("Correlation", angle.text("{:z.2f}", now.correlation)),
-            Readout("Dependence I", angle.text("{:.3f}", now.dependence), "residual"),
+            Readout("Dependence, MI", angle.text("{:.3f}", now.dependence), "residual"),
             Readout(f"SIR (best: {best:.0f} dB)", angle.text("{:z.0f} dB", now.sir)),
-            Readout(
-                f"Score for seed {ui.seed}", angle.text("{:.0%}", score), "truth", angle.each(score)
-            ),
+            Readout("Score", angle.text("{:.0%}", score), "truth", angle.each(score)),
         ],
     )
 
@@ -120,7 +124,7 @@ def draw(ui: Controls) -> Scene:
 def every_angle(now: Dial, here: Frames) -> Chart:
     marks = [
         Path(curve(ANGLES, abs(now.correlation)), dashed=True, legend="|correlation|"),
-        Path(curve(ANGLES, now.dependence), role="residual", legend="dependence I"),
+        Path(curve(ANGLES, now.dependence), role="residual", legend="dependence, MI"),
         Points(here, role="residual", size=6),
     ]
     top = 1.1 * max(now.dependence.max(), abs(now.correlation).max())
@@ -130,7 +134,10 @@ def every_angle(now: Dial, here: Frames) -> Chart:
 
 def verdict(whitened: bool, sir: float) -> str:
     if not whitened:
-        return "Unwhitened, the two arms need not be at right angles, and one dial cannot put an axis on each."
+        return (
+            "Unwhitened, the cloud’s two arms are not at right angles, "
+            "so no turn of the dial puts an axis on each."
+        )
     if sir < CLEAR_DB:
         return (
             "The outputs are uncorrelated, as at every angle. But the joint density is not the "

@@ -16,7 +16,7 @@ from latent_core.sources import mix
 from latent_lab import tex
 from latent_lab.figures import matrix_picture
 from latent_lab.own_audio import bring_sounds
-from latent_lab.party import Party, choose_party
+from latent_lab.party import Party, choose_sounds, party_of
 from latent_lab.party_room import arrange_room, floor_plan
 from latent_lab.stage import Column, Controls, Readout, Row, Scene, Sounds, Track
 from latent_lab.theme import SOURCES
@@ -28,11 +28,11 @@ NEARLY_SINGULAR = 100
 
 
 def draw(ui: Controls) -> Scene:
-    party = choose_party(ui)
-    k = len(party.names)
+    sounds = choose_sounds(ui)
+    k = len(sounds)
     method = ui.choice("method", "Unmix with", {"ica": "ICA", "pca": "PCA"})
     room = arrange_room(ui, k)
-    A = room.A
+    A, party = room.A, party_of(sounds)
 
     x, rank = mix(party.s, A), distinct_mixtures(A)
     # Outputs come in no particular order. Hold them in one, or they would swap during a drag.
@@ -57,7 +57,7 @@ def draw(ui: Controls) -> Scene:
     return Scene(
         Row(
             [
-                Column([floor_plan(room), Row(matrices, weight=0.55)], weight=1.9),
+                Column([floor_plan(room, party.names), Row(matrices, weight=0.55)], weight=1.9),
                 Sounds(sources, title="Sources s"),
                 Sounds(players(party, xs, A, s), title="Mixtures x = As"),
                 Sounds(players(party, ys, BA[method], s), title=f"{method.upper()}’s y = Bx"),
@@ -66,7 +66,9 @@ def draw(ui: Controls) -> Scene:
         caption=verdict(method, A, rank, before, after[method]),
         formula=[blend("x_1", A[0]), blend("y_1", BA[method][0])],
         readouts=[
-            Readout(label, f"{tex.number(sir, 0)} dB" if rank == k else "–")
+            Readout(label, f"{tex.number(sir, 0)} dB", meter=float(np.clip(sir / 50, 0, 1)))
+            if rank == k
+            else Readout(label, "–", meter=0)
             for label, sir in sirs.items()
         ],
     )

@@ -26,15 +26,15 @@ from latent_lab.stage import (
 from latent_lab.stage.frames import Numbers, Text
 
 CODE = (volume, heights, log_density)
-STRETCHES = np.linspace(0.5, 3, 51)
+STRETCHES = np.linspace(0.6, 3, 49)
 SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
-LOW, HIGH = (-1.0, -1.0), (2.2, 2.2)
+LOW, HIGH = (-0.4, -0.4), (1.9, 1.9)
 BINS = 10
 FLATTEST = 0.005
 
 
 def draw(ui: Controls) -> Scene:
-    shape = ui.choice("shape", "", {"line": "Stretch a line", "square": "Shear a square"})
+    shape = ui.choice("shape", "The source", {"line": "Stretch a line", "square": "Shear a square"})
     return stretch(ui) if shape == "line" else shear(ui)
 
 
@@ -42,14 +42,14 @@ def stretch(ui: Controls) -> Scene:
     s = ui.rng().uniform(size=4000)
     a = ui.scrubber("stretch", "Stretch A", STRETCHES, 2, text="{:.2f}")
     guess, true = np.transpose([heights(np.array([[each]])) for each in STRETCHES])
-    histograms = [np.histogram(each * s, BINS, (0, each), density=True) for each in STRETCHES]
-    bars = np.array([steps(*histogram) for histogram in histograms])
+    tops, edges = np.histogram(s, BINS, (0, 1), density=True)
+    bars = np.array([steps(tops / each, edges * each) for each in STRETCHES])
     marks: list[Mark] = [
         Path(a.each(bars), width=1, fill=0.3, opacity=0.7, legend="histogram of x"),
         *boxes(a.each(box(STRETCHES, guess)), a.each(box(STRETCHES, true))),
         a.handle(curve(STRETCHES, true), "The stretch"),
     ]
-    few = np.sort(s[:40])
+    few = np.linspace(0, 1, 21)
     landed = a.each(curve(STRETCHES[:, None] * few, 0))
     carried: list[Mark] = [
         Segments(curve(few, 1), landed, opacity=0.5),
@@ -60,8 +60,10 @@ def stretch(ui: Controls) -> Scene:
     return Scene(
         Column(
             [
-                Chart(marks, along, Axis(0, 2.3), title="Density of x = As", weight=2.6),
-                Chart(carried, along, lanes, title="40 samples of s, and where they land"),
+                Chart(marks, along, Axis(0, 1.85), title="Density of x = As", weight=2.6),
+                Chart(
+                    carried, along, lanes, title="Evenly spaced values of s, and where they land"
+                ),
             ]
         ),
         caption=a.each([verdict("length", each) for each in STRETCHES]),
@@ -80,8 +82,8 @@ def stretch(ui: Controls) -> Scene:
 
 def shear(ui: Controls) -> Scene:
     s = ui.rng().uniform(size=(500, 2))
-    first, one = ui.handle("a1", "Column 1", (1.8, 0.4), low=LOW, high=HIGH, role="source1")
-    second, two = ui.handle("a2", "Column 2", (0.8, 1.5), low=LOW, high=HIGH, role="source2")
+    first, one = ui.handle("a1", "Column 1", (1.7, 0.4), low=LOW, high=HIGH, role="source1")
+    second, two = ui.handle("a2", "Column 2", (0.8, 1.6), low=LOW, high=HIGH, role="source2")
     ui.button("Shear without stretching", a1=(1, 0), a2=(1.5, 1))
     A = np.column_stack([first, second])
     area = volume(A)
@@ -105,8 +107,8 @@ def shear(ui: Controls) -> Scene:
     return Scene(
         Row(
             [
-                Plane(plane, Axis(-2, 4.4, "x₁"), Axis(-2, 4.4, "x₂"), weight=1.4),
-                Chart(marks, Axis(0, 7.2, "area covered, |det A|"), Axis(0, 2.3, "density")),
+                Plane(plane, Axis(-0.8, 3.8, "x₁"), Axis(-0.8, 3.8, "x₂"), weight=1.4),
+                Chart(marks, Axis(0, 4.5, "area covered, |det A|"), Axis(0, 2.3, "density")),
             ]
         ),
         caption=caption,
@@ -142,6 +144,6 @@ def verdict(measure: str, size: float) -> str:
     if abs(size - 1) < 0.005:
         return f"This A keeps the {measure} at 1, so |det B| = 1 and the factor changes nothing."
     return (
-        f"The samples now cover {size:.2f} times the {measure}. Left at height 1, the density "
-        f"would total {size:.2f}. The factor |det B| = {1 / size:.2f} brings it back to 1."
+        f"The samples cover {size:.2f} times the {measure}, so a density of 1 would total "
+        f"{size:.2f}. The factor |det B| = {1 / size:.2f} puts that right."
     )

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from latent_core.arrays import Array
-from latent_core.scores import sir_db
 from latent_core.textbook import ica
 from latent_core.textbook.ica_race import runners, snapshots
 from latent_lab import tex
 from latent_lab.figures import curve
 from latent_lab.own_audio import bring_sounds
-from latent_lab.party import Duet, Party, own_party, two_voices
+from latent_lab.party import Duet, Party, party_of, two_voices
 from latent_lab.stage import (
     Arrow,
     Axis,
@@ -36,23 +35,27 @@ CODE = (
     ica.log_density, ica.bell_sejnowski_step, ica.step_without_determinant,
     ica.natural_gradient_step, ica.fastica_step, runners,
 )  # fmt: skip
-UPDATES = 4000
+UPDATES = 6000
 STEPS = np.unique(np.round(UPDATES * np.linspace(0, 1, 56) ** 3)).astype(int)
 PLACES = np.cbrt(STEPS)  # room on the axis for the first steps and the last
-RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)
+RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1)
 RULES: dict[str, tuple[str, Role, str]] = {
-    "shuffled": ("Shuffled samples", "model", r"B+{}\big[(1-2g(Bx))\,x^\top+B^{{-\top}}\big]"),
-    "ordered": ("In time order", "source2", r"B+{}\big[(1-2g(Bx))\,x^\top+B^{{-\top}}\big]"),
+    "shuffled": ("Shuffled", "model", r"B+{}\big[(1-2g(Bx))\,x^\top+B^{{-\top}}\big]"),
+    "ordered": ("In order", "source2", r"B+{}\big[(1-2g(Bx))\,x^\top+B^{{-\top}}\big]"),
     "nodet": ("No determinant", "residual", r"B+{}\,(1-2g(Bx))\,x^\top"),
     "natural": ("Natural gradient", "source3", r"B+{}\big[I+(1-2g(y))\,y^\top\big]B"),
-    "fastica": ("FastICA", "truth", r"\text{{the rotation nearest to Newton's step}}"),
+    "fastica": (
+        "FastICA",
+        "truth",
+        r"\mathbb E[\tanh(y)\,x^\top]-\operatorname{{diag}}\mathbb E[\tanh'y]\,B",
+    ),
 }
 REMARKS = {
     "shuffled": "Each update uses one sample, taken at random.",
     "ordered": "Taken in time order, the samples make B chase each loud word and each pause.",
     "nodet": "Without B⁻ᵀ nothing holds B up: it shrinks towards 0, and the likelihood with it.",
     "natural": "The natural gradient uses one sample too, and needs no inverse.",
-    "fastica": "Each FastICA update uses every sample, and needs no α.",
+    "fastica": "FastICA uses every sample in each update, then sets the rows at right angles.",
 }
 
 
@@ -72,8 +75,7 @@ def race(party: Party, rng: np.random.Generator, alpha: float) -> tuple[Duet, di
     for rule, iterates in runners(duet.white, alpha, rng).items():
         path, taken = snapshots(iterates, STEPS)
         likelihood = np.array([ica.log_likelihood(B, duet.white) for B in path])
-        sir = np.array([sir_db(B @ duet.white_mixing).mean() for B in path])
-        runs[rule] = Run(path, likelihood, sir, taken)
+        runs[rule] = Run(path, likelihood, duet.sir(path), taken)
     return duet, runs
 
 
@@ -85,10 +87,10 @@ def race_of_voices(seed: int, alpha: float) -> tuple[Duet, dict[str, Run]]:
 
 def draw(ui: Controls) -> Scene:
     step = ui.scrubber("step", "Updates", STEPS, UPDATES, text="{:,.0f}", fps=6)
-    alpha = ui.slider("alpha", "Learning rate α", RATES, 0.02)
+    alpha = ui.slider("alpha", "Learning rate α", RATES, 0.01)
     rule = ui.choice("rule", "Follow", {key: name for key, (name, _, _) in RULES.items()})
     if (own := own_sounds()) and ui.toggle("own", "Use your own sounds", True):
-        party = own_party(own, ("own1", "own2" if len(own.names) > 1 else "english"))
+        party = party_of(("own1", "own2" if len(own.names) > 1 else "english"))
         if own.results.get("race for") != (ui.seed, alpha):
             own.results.update({"race": race(party, ui.rng(), alpha), "race for": (ui.seed, alpha)})
         duet, runs = own.results["race"]
@@ -96,22 +98,22 @@ def draw(ui: Controls) -> Scene:
         party, (duet, runs) = two_voices(ui.rng()), race_of_voices(ui.seed, alpha)
     run, (_, role, update) = runs[rule], RULES[rule]
 
-    marks: list[Mark] = [Points(duet.white[::4], size=1.8, opacity=0.35)]
+    marks: list[Mark] = [Points(duet.white[::5], size=1.8, opacity=0.35)]
     tracks = []
     for i, digit in enumerate("₁₂"):
         row = run.B[:, i]
         marks.append(Arrow((0, 0), step.each(row), role=role, label=f"b{digit}"))
         tracks.append(party.track(f"y{digit}", step.each(row @ duet.white_mixing), role=role))
-    side = 4.5
+    side = 3.5
     cloud = Plane(marks, Axis(-side, side), Axis(-side, side), title="The rows of B", weight=2.7)
     start, top = run.likelihood[0], max(each.likelihood.max() for each in runs.values())
     span = max(top - start, 0.05)
-    heights = Axis(start - 0.5 * span, top + 0.1 * span)
+    ticks = [(each, tex.number(each)) for each in (start, (start + top) / 2, top)]
+    heights = Axis(start - 0.4 * span, top + 0.1 * span, ticks=ticks)
     charts = [
         chart(step, runs, rule, "likelihood", "Log-likelihood per sample", heights),
         chart(step, runs, rule, "sir", "Separation: SIR in dB", Axis(-3, 60)),
     ]
-    ended = run.taken if rule != "fastica" else UPDATES
     return Scene(
         Row(
             [
@@ -119,14 +121,7 @@ def draw(ui: Controls) -> Scene:
                 Column(charts, weight=1.2),
             ]
         ),
-        caption=step.each(
-            [
-                f"{REMARKS[rule]} After {n:,} update{'s' * (n != 1)} the SIR is {tex.number(sir, 0)} dB."
-                if n <= ended
-                else f"After {ended:,} updates B {'shrank to a singular matrix' if rule == 'nodet' else 'ran away'}, and learning stopped."
-                for n, sir in zip(STEPS.tolist(), run.sir, strict=True)
-            ]
-        ),
+        caption=step.each([verdict(rule, run, frame) for frame in range(len(STEPS))]),
         formula=[
             r"B\leftarrow " + update.format(alpha),
             step.each([f"B={tex.matrix(B)}" for B in run.B]),
@@ -142,17 +137,29 @@ def show() -> None:
     bring_sounds()
 
 
+def verdict(rule: str, run: Run, frame: int) -> str:
+    if rule != "fastica" and STEPS[frame] > run.taken:
+        fate = "shrank to a singular matrix" if rule == "nodet" else "ran away, as α is too large"
+        return f"After {run.taken:,} updates B {fate}, and learning stopped."
+    return f"{REMARKS[rule]} The SIR is now {tex.number(run.sir[frame], 0)} dB."
+
+
 def chart(
     step: Scrubber, runs: dict[str, Run], followed: str, measure: str, title: str, y: Axis
 ) -> Chart:
     lines = {rule: curve(PLACES, getattr(run, measure)) for rule, run in runs.items()}
     marks: list[Mark] = [
         Path(
-            lines[rule], role=role, name=f"{rule} {measure}", legend=name * (measure == "likelihood"),
-            width=3.5 if rule == followed else 1.5, dashed=rule in ("ordered", "fastica"),
+            lines[rule],
+            role=role,
+            width=3.5 if rule == followed else 1.5,
+            opacity=1 if rule == followed else 0.7,
+            dashed=rule in ("ordered", "fastica"),
+            legend=name if measure == "likelihood" else "",
+            name=f"{rule} {measure}",
         )
         for rule, (name, role, _) in RULES.items()
-    ]  # fmt: skip
+    ]
     marks.append(step.handle(lines[followed], title, role=RULES[followed][1]))
     ticks = [(np.cbrt(n), f"{n:,}") for n in (0, 10, 100, 1000, UPDATES)]
     x = Axis(0, PLACES[-1], "updates" * (measure == "sir"), ticks=ticks)

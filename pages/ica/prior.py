@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from latent_core.arrays import Array
-from latent_core.scores import sir_db
 from latent_core.sources import draw as draw_sources
 from latent_core.sources import mix
 from latent_core.textbook import ica
@@ -40,7 +39,7 @@ TRUE = {"speech": "Speech", "uniform": "Uniform", "both": "One of each"}
 STEPS = np.unique(np.round(150 * np.linspace(0, 1, 21) ** 2)).astype(int)
 ALPHA, N, CLEAR_DB = 0.4, 2000, 15
 Y = np.linspace(-5, 5, 101)
-EDGES = np.linspace(-5, 5, 26)
+EDGES, BIN = np.linspace(-5, 5, 18, retstep=True)
 
 
 @shared(16)
@@ -68,28 +67,28 @@ def draw(ui: Controls) -> Scene:
     probe = ui.scrubber("y", "Read the slope at y", Y, 1, text="{:z.1f}")
     results = trials(ui.seed)
     duet, path = results[assumed, true]
-    sir = np.array([sir_db(B @ duet.white_mixing).mean() for B in path])
+    sir = duet.sir(path)
     y = np.array([mix(duet.white, B) for B in path])
     density = DENSITIES.get(assumed) or (PEAKED if ica.is_peaked(y[-1])[0] else FLAT)
 
-    counts = np.array([np.histogram(each[:, 0], EDGES)[0] for each in y]) / (N * 0.4)
-    histogram = Bars(EDGES[1:] - 0.2, step.each(counts), width=0.37, opacity=0.35, legend="y₁")
-    cloud = [Points(step.each(y[:, ::3]), size=2, opacity=0.5, name="outputs")]
-    ends = {key: sir_db(p[-1] @ d.white_mixing).mean() for key, (d, p) in results.items()}
-    outputs = Plane(cloud, Axis(-5, 5, "y₁"), Axis(-5, 5, "y₂"), title="The outputs", weight=1.6)
+    counts = np.array([np.histogram(each[:, 0], EDGES)[0] for each in y]) / (N * BIN)
+    histogram = Bars(
+        EDGES[1:] - BIN / 2, step.each(counts), width=0.55, opacity=0.35, legend="histogram of y₁"
+    )
+    cloud = [Points(duet.white[::2], matrix=step.each(path), size=1.8, opacity=0.5, name="outputs")]
+    ends = {key: d.sir(p[-1:])[0] for key, (d, p) in results.items()}
+    outputs = Plane(cloud, Axis(-5, 5, "y₁"), Axis(-5, 5, "y₂"), title="The outputs", weight=2.1)
     return Scene(
         Row(
             [
-                Column(slope_charts(probe, density, histogram)),
+                Column(slope_charts(probe, density, histogram, 1.05 * max(counts.max(), 0.55))),
                 Column([outputs, scoreboard(ends, assumed, true)]),
             ]
         ),
-        caption=step.each(
-            [
-                f"After {n} updates the sources are {'apart' if each >= CLEAR_DB else 'still mixed'}. "
-                + REMARKS[assumed]
-                for n, each in zip(STEPS, sir, strict=True)
-            ]
+        caption=step.text(
+            "After update {} the sources are {}. " + REMARKS[assumed],
+            STEPS,
+            np.where(sir >= CLEAR_DB, "apart", "still mixed"),
         ),
         formula=[
             probe.text(r"p({0:z.1f})=g'({0:z.1f})=\model{{{1:.3f}}}", Y, density.pdf(Y)),
@@ -111,7 +110,7 @@ REMARKS = {
 }
 
 
-def slope_charts(probe: Scrubber, density: Density, histogram: Bars) -> list[Chart]:
+def slope_charts(probe: Scrubber, density: Density, histogram: Bars, top: float) -> list[Chart]:
     """The CDF with its tangent, above the density with the same number as a height."""
     g, p = curve(Y, density.cdf(Y)), curve(Y, density.pdf(Y))
     tangent = probe.each(line(g, curve(1, p[:, 1]), 1.5))
@@ -123,12 +122,12 @@ def slope_charts(probe: Scrubber, density: Density, histogram: Bars) -> list[Cha
     below: list[Mark] = [
         histogram,
         Path(p, role="ink", name="density"),
-        Path(probe.each(np.stack([curve(Y, 0), p], axis=1)), role="model", width=4, legend="slope"),
+        Path(probe.each(np.stack([curve(Y, 0), p], axis=1)), role="model", width=4, name="height"),
         probe.handle(p, "The point on the density"),
     ]
     return [
         Chart(above, Axis(-5, 5), Axis(0, 1.05), title=f"The {density.name} CDF g"),
-        Chart(below, Axis(-5, 5, "y"), Axis(0, 0.8), title="Its density p = g′"),
+        Chart(below, Axis(-5, 5, "y"), Axis(0, top), title="Its density p = g′"),
     ]
 
 
