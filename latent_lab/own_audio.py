@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from html import escape
 from itertools import count
-from typing import cast
 
 import numpy as np
 import streamlit as st
 
 from latent_core import InputError
-from latent_core.arrays import Array
 from latent_core.separation import join_sources, match_loudness, resample
 from latent_core.sound import Audio
-from latent_lab.audio.inbox import File, inbox, read, say
+from latent_lab.audio.inbox import File, halved, inbox, read, say
 from latent_lab.visitor import OwnSounds, belongings, keep_sounds
 from latent_lab.work import heavy_work
 
@@ -72,7 +70,7 @@ def _with_another(sounds: list[Audio], file: File) -> list[Audio]:
     if one.seconds < SHORTEST_SECONDS:
         raise InputError(f"“{name}” is too short: a sound must last {SHORTEST_SECONDS} s or more.")
     rate = min(one.rate, HIGHEST_RATE)
-    samples = _halved(resample(one.samples, one.rate, rate))
+    samples = halved(resample(one.samples, one.rate, rate))
     notes = one.notes + (f"The rate of “{name}” was lowered to {rate:,} Hz.",) * (rate < one.rate)
     taken = {sound.name for sound in sounds}
     free = (f"{name} ({number})" for number in count(2) if f"{name} ({number})" not in taken)
@@ -88,13 +86,8 @@ def _keep(sounds: list[Audio]) -> None:
     own, notes = None, []
     if sounds:
         joined = join_sources(sounds)
-        samples = _halved(match_loudness(joined.samples, joined.rate))
+        samples = halved(match_loudness(joined.samples, joined.rate))
         own = OwnSounds(tuple(sound.name for sound in sounds), samples, joined.rate)
         notes = list(dict.fromkeys(joined.notes))
     belongings().update(brought_sounds=sounds, sound_notes=notes)
     keep_sounds(own)
-
-
-def _halved(samples: Array) -> Array:
-    """Single precision is finer than any microphone, in half the memory."""
-    return cast(Array, samples.astype(np.float32))

@@ -1,13 +1,16 @@
 """Widgets that hand over sound files once and then forget them, and plain words about them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from html import escape
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
+import numpy as np
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from latent_core.arrays import Array
 from latent_core.sound import Audio
 
 File: TypeAlias = tuple[str, bytes]  # name and contents
@@ -42,7 +45,13 @@ def read(file: File) -> Audio:
     from latent_core.io.audio import read_audio  # the decoders are slow to import
 
     name, data = file
-    return read_audio(data, name)
+    audio = read_audio(data, name)
+    return replace(audio, samples=halved(audio.samples))
+
+
+def halved(samples: Array) -> Array:
+    """Single precision is finer than any microphone, in half the memory."""
+    return cast(Array, samples.astype(np.float32))
 
 
 def say(sentences: Iterable[str], *, refusal: bool = False) -> None:

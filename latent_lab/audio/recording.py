@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from secrets import token_hex
 
 import numpy as np
 
@@ -32,6 +33,7 @@ class Recording:
     spreads: Array
     notes: Sequence[str]
     others: dict[tuple[Method, int], Outcome] = field(default_factory=dict)
+    key: str = field(default_factory=token_hex)
 
     def outcome(self, method: Method | None, k: int) -> Outcome:
         """With no `method`, the one that suits the recording."""

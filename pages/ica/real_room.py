@@ -43,7 +43,7 @@ def draw(ui: Controls) -> Scene:
     layout = Layout(places[:2], places[2:], rt60)
     as_opened = places == TALKERS + MICROPHONES
     # The plan follows the hand; the slow sound waits for it to let go.
-    waiting = ui.dragging and not as_opened and "hearing" in belongings()
+    waiting = not as_opened and "hearing" in belongings() and ui.dragging
     listen = hear_as_opened if as_opened else hear_as_moved
     belongings()["hearing"] = hearing = belongings()["hearing"] if waiting else listen(layout)
 
@@ -77,7 +77,7 @@ def caption(rt60: float | None, ica: float, iva: float) -> str:
         (True, True): "Both methods bring out the voices.",
         (True, False): "Plain ICA brings out the voices, and IVA does worse.",
         (False, True): "One matrix cannot unmix them, but one for each frequency can.",
-        (False, False): "Here even IVA struggles: try the microphones nearer to the talkers.",
+        (False, False): "Here even IVA leaves the voices partly mixed.",
     }
     return f"{cause} {verdict[ica >= GOOD_DB, iva >= GOOD_DB]}"
 

@@ -20,7 +20,7 @@ from latent_lab.stage import Controls, Readout, Row, Scene, Sounds
 from latent_lab.stage.mount import stage
 from latent_lab.visitor import own_sounds
 
-MIX, SEPARATE = "Mix my sounds, then unmix them", "Separate a recording"
+MIX, SEPARATE = "Mix and unmix", "Separate a recording"
 METHODS: dict[str, Method | None] = {"auto": None, "ica": "ICA", "iva": "IVA"}
 FORMULAS = {
     "ICA": (r"x(t)=A\,s(t)", r"y(t)=\model{B}\,x(t)"),
@@ -38,9 +38,10 @@ def show() -> None:
     else:
         label = "One file with several channels, or the files of all microphones at once"
         inbox("recording", label, take_recording)
-        say((own_recording() or sample_recording()).notes)
-        if own_recording():
-            st.button("Remove my recording", on_click=forget_recording, type="tertiary")
+        with st.container(horizontal=True, key="own-recording"):
+            say((own_recording() or sample_recording()).notes)
+            if own_recording():
+                st.button("Remove", on_click=forget_recording, type="tertiary")
     with st.container(key="your-audio"):
         listen(job == MIX)
 
@@ -53,9 +54,9 @@ def listen(mixing: bool) -> None:
         shown.append(mixed(ui) if mixing else separated(ui))
         return scene(shown[0])
 
-    stage(draw, "own-mixture" if mixing else "own-recording", private=True)
+    # Each recording has its own stage, so that a method forced on one never carries over.
+    stage(draw, "mixture" if mixing else (own_recording() or sample_recording()).key, private=True)
     for outcome in shown:
-        say(outcome.notes)
         st.download_button(
             "Download all, as WAV files in a ZIP",
             partial(zipped, (*outcome.microphones, *outcome.outputs)),
@@ -82,7 +83,7 @@ def scene(outcome: Outcome) -> Scene:
         Sounds(outcome.microphones, title="What the microphones hear"),
         Sounds(outcome.outputs, title=f"Separated by {outcome.method}"),
     ]
-    readouts = [Readout("Method", outcome.method, "model")]
+    readouts = [Readout("Method used", outcome.method, "model")]
     if outcome.scores:
         title = "Your sounds" if own_sounds() else "Sample sounds"
         panels.insert(0, Sounds(outcome.sounds, title=title))
@@ -92,6 +93,5 @@ def scene(outcome: Outcome) -> Scene:
         readouts.append(Readout("Score", "truth unknown", "muted"))
     if outcome.still_mixed:
         readouts.append(Readout("The outputs look", "still mixed", "residual"))
-    return Scene(
-        Row(panels), caption=outcome.reason, formula=FORMULAS[outcome.method], readouts=readouts
-    )
+    caption = " ".join([outcome.reason, *outcome.notes])
+    return Scene(Row(panels), caption=caption, formula=FORMULAS[outcome.method], readouts=readouts)

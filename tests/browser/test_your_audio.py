@@ -84,9 +84,11 @@ def test_two_wavs_are_mixed_unmixed_played_and_kept_across_a_lesson(visit):
 
 def test_a_multichannel_wav_is_separated_compared_and_downloaded(visit):
     page = open_recordings(visit)
+    page.locator(".side").get_by_text("ICA", exact=True).click()
+    expect(page.locator(".caption")).to_contain_text("still look mixed", **WAIT)
     x, sounds = party()
     upload(page, wav("party.wav", x))
-    page.get_by_text("Separated by ICA").wait_for()
+    expect(page.locator(".caption")).to_contain_text("no sign of delay", **WAIT)
     assert readout(page, "Score") == "truth unknown"
 
     picture = track(page, "Microphone 1").locator("canvas")
@@ -125,6 +127,8 @@ def test_bad_files_get_a_sentence_and_leave_the_page_usable(visit):
         expect(page.locator(".refused li")).to_contain_text(words, **WAIT)
         expect(page.get_by_text("“good.wav”: 2 channels")).to_be_visible()
     assert play(page, "Output 2")[0] == 8
+    page.get_by_role("button", name="Remove").click()
+    page.get_by_text("A sample, simulated").wait_for()
 
 
 def test_the_plan_follows_a_drag_and_the_sound_follows_its_end(visit):

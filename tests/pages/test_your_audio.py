@@ -119,7 +119,7 @@ def test_a_multichannel_file_is_separated_and_claims_no_score():
     assert not take_recording([wav("party.wav", x)])
     outcome = own_recording().first
     assert match_sources(played(outcome.outputs), sounds).correlations.min() > 0.999
-    assert readouts(outcome) == {"Method": "ICA", "Score": "truth unknown"}
+    assert readouts(outcome) == {"Method used": "ICA", "Score": "truth unknown"}
     with ZipFile(BytesIO(zipped(outcome.outputs))) as archive:
         assert archive.namelist() == ["Output 1.wav", "Output 2.wav"]
         assert soundfile.info(BytesIO(archive.read("Output 2.wav"))).frames == len(x)
