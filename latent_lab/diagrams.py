@@ -10,7 +10,7 @@ import numpy as np
 from latent_core.arrays import Array
 from latent_lab import tex
 from latent_lab.figures import curve
-from latent_lab.stage import Arrow, Axis, Chart, Frames, Image, Label, Mark, Points
+from latent_lab.stage import Arrow, Axis, Bars, Chart, Frames, Image, Label, Mark, Points
 from latent_lab.stage.frames import Text
 from latent_lab.stage.marks import Side
 from latent_lab.theme import Role
@@ -42,7 +42,8 @@ def loadings_heatmap(
     """One row for each variable and one column for each factor. `noise` (d×1) adds a column."""
     d, k = np.shape(loadings.values if isinstance(loadings, Frames) else loadings)[-2:]
     marks: list[Mark] = [
-        Image(loadings, (0, 0, k, d), limit=limit, role="model", digits=2, name="loadings")
+        Bars(k / 2, d, width=k + 4, role="paper"),  # hides the grid, which would cross the numbers
+        Image(loadings, (0, 0, k, d), limit=limit, role="model", digits=2, name="loadings"),
     ]
     columns = [(j + 0.5, short(name)) for j, name in enumerate(factors or numbered("z", k))]
     if noise is not None:
@@ -91,7 +92,10 @@ def path_diagram(
         Points(targets, shape="square", size=box),
     ]
     for at, name in zip(sources, factors or numbered("z", k), strict=True):
-        marks.append(Label(at, short(name), role="paper" if len(name) <= 3 else "ink"))
+        if len(name) <= 3:
+            marks.append(Label(at, name, role="paper"))
+        else:
+            marks.append(Label(at - (0, 0.05), short(name), role="latent", side="below"))
     for i, (at, name) in enumerate(zip(targets, names, strict=True)):
         if noise is None:
             marks.append(Label(at + gap / 2, short(name), role="ink", side="right", size=0.9))

@@ -6,10 +6,11 @@ from typing import TypeVar
 import numpy as np
 
 from latent_core.arrays import Array
+from latent_core.textbook.conditioning import normal_density
 from latent_core.textbook.em import Run
 from latent_lab import tex
 from latent_lab.diagrams import numbered
-from latent_lab.figures import curve, ellipse
+from latent_lab.figures import curve, direction, ellipse
 from latent_lab.stage import (
     Arrow,
     Axis,
@@ -24,15 +25,16 @@ from latent_lab.stage import (
     Scrubber,
     Segments,
 )
+from latent_lab.theme import Role
 
 T = TypeVar("T")
 Z_AXIS = Axis(-3.2, 3.2, "z", ticks=[(-2, "−2"), (0, "0"), (2, "2")])
 
 
-def half_step_scrubber(ui: Controls, iterations: int, fps: float) -> Scrubber:
-    """It opens after the first E-step."""
+def half_step_scrubber(ui: Controls, iterations: int, first: int, fps: float) -> Scrubber:
+    """`first` is the half-step at which the page opens."""
     names = ["start", *(f"{half}-step {i + 1}" for i in range(iterations) for half in "EM")]
-    return ui.scrubber("step", "Half-step", range(len(names)), 1, text=names, fps=fps)
+    return ui.scrubber("step", "Half-step", range(len(names)), first, text=names, fps=fps)
 
 
 def by_half(step: Scrubber, start: T, after_e: T, after_m: T) -> list[T]:
@@ -43,7 +45,14 @@ def by_half(step: Scrubber, start: T, after_e: T, after_m: T) -> list[T]:
 def loading_arrow(step: Scrubber, w: Array) -> Arrow:
     """It starts under the handle, and gets its own label once it has left it."""
     labels = step.each(["", "", *"W" * (len(w) - 2)] if w.shape[1] == 2 else ["W"] * len(w))
-    return Arrow(0 * w[0], step.each(w), role="model", width=4, label=labels, name="loadings")
+    return Arrow(0 * w[0], step.each(w), role="model", width=3.5, label=labels, name="loadings")
+
+
+def trail(step: Scrubber, places: Array, role: Role) -> Path:
+    """The way through `places`, one for each half-step, as far as the current one."""
+    steps = np.arange(len(places))
+    so_far = step.each(places[np.minimum(steps, steps[:, None])])
+    return Path(so_far, role=role, width=1.25, opacity=0.7, name="trail")
 
 
 def cloud_marks(step: Scrubber, run: Run, x: Array, s: Array) -> list[Mark]:
@@ -53,19 +62,33 @@ def cloud_marks(step: Scrubber, run: Run, x: Array, s: Array) -> list[Mark]:
     outlines = ellipse(origin, run.covariance)
     marks: list[Mark] = [
         Path(ellipse(origin, s), width=1.5, dashed=True, legend="S"),
-        Path(step.each(outlines), role="model", width=2.5, fill=0.06, legend="C"),
+        Path(step.each(outlines), role="model", width=2.5, legend="C"),
         Segments(x, feet, role="latent", width=1, opacity=step.each(by_half(step, 0, 0.55, 0.25))),
         Points(x, size=3.5, name="data"),
-        loading_arrow(step, w),
         Points(
-            feet, role="latent", size=3, shape="diamond", legend="W × posterior mean",
+            feet, role="latent", size=3, shape="diamond", legend="posteriors",
             opacity=step.each(by_half(step, 0, 1, 0.55)),
         ),
     ]  # fmt: skip
     if len(s) == 2:
-        noise = ellipse(origin, np.eye(2))[::2] * np.sqrt(run.noise)[:, None]
-        marks.insert(2, Path(step.each(noise), role="residual", width=1.75, legend="Ψ"))
-    return marks
+        noise = ellipse(origin, np.eye(2)) * np.sqrt(run.noise)[:, None]
+        marks.insert(2, Path(step.each(noise), role="residual", width=0, fill=0.11, legend="Ψ"))
+        marks += one_posterior(step, run, x[np.argmax(x[:, 1] - 0.3 * x[:, 0])])
+    return [*marks, loading_arrow(step, w)]
+
+
+def one_posterior(step: Scrubber, run: Run, point: Array) -> list[Mark]:
+    """One point's whole posterior, as a bell that stands on the line along W."""
+    w, mean, variance = run.w[..., 0], run.posterior_means(point[None])[:, 0], run.v[:, 0]
+    z = mean + np.sqrt(variance) * np.linspace(-2.6, 2.6, 27)
+    upright = direction(np.degrees(np.arctan2(w[:, 1], w[:, 0])) + 90)
+    height = normal_density(z, mean, variance)
+    bell = z[..., None] * w[:, None] + height[..., None] * upright[:, None]
+    return [
+        Path(step.each(bell), role="latent", width=2, fill=0.22, name="one posterior"),
+        Segments(point, step.each(mean * w), role="latent", width=2.25),
+        Points(point, role="latent", shape="ring", size=7, name="its point"),
+    ]
 
 
 def posterior_marks(step: Scrubber, run: Run, x: Array, heights: Array) -> list[Mark]:
@@ -82,9 +105,15 @@ def regression_chart(step: Scrubber, run: Run, x: Array, j: int, reach: float) -
     """Column j against z. The E-step moves the bars, and the M-step fits the line to them."""
     name, slope = (numbered(letter, j + 1)[j] for letter in "xW")
     ends = np.array([Z_AXIS.low, Z_AXIS.high])
-    fitted = Path(step.each(curve(ends, run.w[:, j] * ends)), role="model", legend=f"slope {slope}")
-    marks = [*posterior_marks(step, run, x, x[:, j]), fitted]
-    return Chart(marks, Z_AXIS, Axis(-reach, reach), title=f"{name} against z")
+    corners = ends[[0, 1, 1, 0]]
+    band = run.w[:, j] * corners + np.sqrt(run.noise[:, j, None]) * (-1, -1, 1, 1)
+    marks = [
+        Path(step.each(curve(corners, band)), role="residual", width=0, fill=0.14),
+        *posterior_marks(step, run, x, x[:, j]),
+        Path(step.each(curve(ends, run.w[:, j] * ends)), role="model", legend=slope),
+    ]
+    heights = Axis(-reach, reach, ticks=[(-3, "−3"), (0, "0"), (3, "3")])
+    return Chart(marks, Z_AXIS, heights, title=f"{name} against z")
 
 
 def covariance_chart(step: Scrubber, run: Run, s: Array) -> Chart:
@@ -92,7 +121,7 @@ def covariance_chart(step: Scrubber, run: Run, s: Array) -> Chart:
     i, j = np.triu_indices(len(s))
     places, shared = np.arange(len(i)), step.each(run.shared[:, i, j])
     marks = [
-        Bars(places, shared, role="model", width=0.6, opacity=0.85, legend="WWᵀ"),
+        Bars(places, shared, role="model", width=0.6, opacity=0.85, legend="C = WWᵀ"),
         Bars(
             places, step.each(run.covariance[:, i, j]), base=shared,
             role="residual", width=0.6, opacity=0.55, legend="+ Ψ", name="entries of C",
@@ -104,7 +133,7 @@ def covariance_chart(step: Scrubber, run: Run, s: Array) -> Chart:
     ]  # fmt: skip
     ticks = [(place, f"{a + 1}{b + 1}") for place, (a, b) in enumerate(zip(i, j, strict=True))]
     x = Axis(-0.6, len(i) - 0.4, "row and column", ticks=ticks)
-    return Chart(marks, x, Axis(-0.35 * s.max(), 1.4 * s.max()), title="C")
+    return Chart(marks, x, Axis(-0.55 * s.max(), 1.65 * s.max()))
 
 
 def covariance_scatter(step: Scrubber, run: Run, s: Array) -> Chart:
@@ -152,7 +181,7 @@ def active_formula(step: Scrubber, run: Run) -> list[Frames]:
     )
     second = by_half(
         step,
-        r"\residual{\Psi=\operatorname{diag}S%s}",
+        r"\residual{\Psi=\tfrac12\operatorname{diag}S%s}",
         r"\latent{V=I-KW%s}",
         r"\residual{\Psi=\operatorname{diag}(S-WKS)%s}",
     )

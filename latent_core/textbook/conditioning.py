@@ -10,7 +10,7 @@ from latent_core.gaussian import model_covariance
 def condition(joint: Array, size: int) -> tuple[Array, Array]:
     """M and V such that a given b is N(μa + M(b − μb), V)."""
     aa, ba, bb = joint[:size, :size], joint[size:, :size], joint[size:, size:]
-    m = np.linalg.solve(bb, ba).T  # M = Σab Σbb⁻¹
+    m = ba.T @ np.linalg.inv(bb)
     return m, aa - m @ ba
 
 

@@ -25,7 +25,7 @@ def diagonal_matrix(entries: Array) -> Array:
 def e_step(w: Array, noise: Array) -> tuple[Array, Array]:
     """K and V such that z given x is N(K(x − μ), V)."""
     c = w @ w.mT + diagonal_matrix(noise)
-    gain = np.linalg.solve(c, w).mT  # K = WᵀC⁻¹
+    gain = w.mT @ np.linalg.inv(c)
     v = np.eye(w.shape[-1]) - gain @ w
     return gain, v
 
@@ -34,7 +34,7 @@ def m_step(s: Array, gain: Array, v: Array) -> tuple[Array, Array]:
     """The W and Ψ that fit best if z given x is N(K(x − μ), V): a regression of x on z."""
     zx = gain @ s  # the mean of E[z](x − μ)ᵀ
     zz = v + zx @ gain.mT  # the mean of E[zzᵀ]
-    w = np.linalg.solve(zz, zx).mT
+    w = zx.mT @ np.linalg.inv(zz)
     return w, np.linalg.diagonal(s - w @ zx)
 
 

@@ -11,7 +11,7 @@ from latent_core.moments import eigen_descending, mean_and_covariance
 from latent_core.textbook.bound import elbo, kl_gap, m_step_for_w
 from latent_core.textbook.conditioning import normal_density
 from latent_core.textbook.em import e_step, run_em
-from latent_lab.em_panels import by_half, half_step_scrubber
+from latent_lab.em_panels import by_half, half_step_scrubber, trail
 from latent_lab.figures import curve
 from latent_lab.stage import (
     Axis,
@@ -28,21 +28,20 @@ from latent_lab.work import shared
 
 CODE = (elbo, kl_gap, e_step, m_step_for_w)
 ITERATIONS = 8
-LENGTHS, Z = np.linspace(0, 4, 121), np.linspace(-3, 4.5, 121)
+LENGTHS, Z = np.linspace(0, 3, 121), np.linspace(-3, 4.5, 121)
 NOISES = {"0.5": "Small", "1": "Medium", "2": "Large"}
 TRUE_W = np.array([[1.7], [1.2]])
-START = (
-    "Before any E-step, q is just the prior of z. Its bound lies {:.3f} below the log-likelihood."
-)
-AFTER_E = "E sets q to the posterior. The gap closes, so the bound now touches the log-likelihood."
+START = "Our first guess q for each z is just its prior. Its bound lies {gap:.3f} too low."
+AFTER_E = "E sets q, our guess for each z, to the posterior. The gap closes: the two curves touch."
 AFTER_M = (
-    "M climbs to the top of the bound. The log-likelihood rises by that and by the new gap, {:.3f}."
+    "M climbs to the top of the bound and gains {gain:.3f}. The log-likelihood gains that plus "
+    "the new gap, {gap:.3f}."
 )
 
 
 def draw(ui: Controls) -> Scene:
-    step = half_step_scrubber(ui, ITERATIONS, fps=1.5)
-    start = ui.slider("start", "Length of W at the start", np.arange(2, 40) / 10, 0.4)
+    step = half_step_scrubber(ui, ITERATIONS, first=2, fps=1.5)
+    start = ui.slider("start", "Length of W at the start", np.arange(2, 30) / 10, 0.4)
     level = float(ui.choice("noise", "Noise Ψ, held fixed", NOISES, "1"))
     s, u, point, landscape = likelihood_slice(ui.seed, level)
 
@@ -55,19 +54,18 @@ def draw(ui: Controls) -> Scene:
     bounds = curve(LENGTHS, bounds)
     on_curve, on_bound = step.each(curve(lengths, log_p)), step.each(curve(lengths, bound))
     steps = np.arange(len(lengths))
-    stairs = curve(lengths, bound)[np.minimum(steps, steps[:, None])]
     older = step.each(bounds[(steps - 2).clip(0)])
     marks = [
         Path(older, role="latent", width=1, opacity=step.each(0.35 * (steps > 0))),
         Path(curve(LENGTHS, landscape), role="model", width=3.5, legend="log-likelihood"),
         Path(step.each(bounds), role="latent", dashed=True, legend="bound (ELBO)"),
-        Path(step.each(stairs), role="ink", width=1.25, opacity=0.6, name="route"),
+        trail(step, curve(lengths, bound), "ink"),
         Segments(on_bound, on_curve, role="residual", width=5, legend="gap (KL)"),
         Points(on_curve, role="model", size=7, shape="ring", name="on the likelihood"),
         Points(on_bound, role="latent", size=4.5, shape="diamond", name="on the bound"),
     ]
     depth = np.ptp(landscape)
-    heights = Axis(landscape.min() - 0.3 * depth, landscape.max() + 0.08 * depth, "per point")
+    heights = Axis(landscape.min() - 0.2 * depth, landscape.max() + 0.08 * depth, "per point")
 
     def bell(gain: Array, v: Array) -> Array:
         return curve(Z, normal_density(Z, (gain * point).sum(axis=-1), v[:, 0]))
@@ -76,17 +74,20 @@ def draw(ui: Controls) -> Scene:
         Path(step.each(bell(*e_step(run.w, noise))), role="model", legend="posterior"),
         Path(step.each(bell(run.gain, run.v)), role="latent", dashed=True, fill=0.15, legend="q"),
     ]
-    tallest = 1.05 * float(normal_density(0, 0, level / (level + max(lengths.max(), 2.4) ** 2)))
-    gap = gap.clip(0)
-    captions = by_half(step, START, AFTER_E, AFTER_M)
+    tallest = 1.05 * float(normal_density(0, 0, level / (level + LENGTHS[-1] ** 2)))
+    gap, gains = gap.clip(0), np.diff(bound, prepend=bound[0]).clip(0)
+    captions = [
+        words.format(gap=gap[i], gain=gains[i])
+        for i, words in enumerate(by_half(step, START, AFTER_E, AFTER_M))
+    ]
     return Scene(
         Row(
             [
-                Chart(marks, Axis(0, 4, "length of W, along u₁"), heights, weight=2.1),
+                Chart(marks, Axis(0, 3, "length of W, along u₁"), heights, weight=2.1),
                 Chart(beliefs, Axis(Z[0], Z[-1], "z"), Axis(0, tallest), title="One point's z"),
             ]
         ),
-        caption=step.each([words.format(kl) for words, kl in zip(captions, gap, strict=True)]),
+        caption=step.each(captions),
         formula=[
             r"\model{\log p(x)}=\latent{\mathrm{ELBO}}+\residual{\mathrm{KL}(q\,\|\,p(z\mid x))}",
             step.text(r"\model{{{:.3f}}}=\latent{{{:.3f}}}+\residual{{{:.3f}}}", log_p, bound, gap),

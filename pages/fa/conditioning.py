@@ -89,7 +89,7 @@ def draw(ui: Controls) -> Scene:
         "bow-tie": "At m = M the pair is uncorrelated, but the slices differ in width. It is not "
         "independent, and the formula fails.",
     }[shape]
-    tilted = "a − mb still has covariance {} with b, so the slices' means differ. Shear it level."
+    tilted = "The covariance of a − mb with b is {}, so the slices' means differ. Shear it level."
     return Scene(
         Row([Plane(marks, Axis(-4.5, 4.5, "b"), Axis(-4, 4, upright), weight=1.5), Column(side)]),
         caption=m.each([level if abs(c) < 1e-9 else tilted.format(tex.number(c)) for c in left]),

@@ -33,9 +33,9 @@ from latent_lab.work import shared
 
 CODE = (e_step, m_step, em)
 VIEWS = {"2d": "2-D", "3d": "3-D", "own": "Your table"}
-ITERATIONS, POINTS = 15, 40
-TRUE_W, TRUE_NOISE = np.array([[1.8], [1.2], [1.0]]), np.array([0.4, 0.9, 0.5])
-LIMIT, THIRD_LOADING = 3.0, 0.5  # of the start
+ITERATIONS, POINTS = {"2d": 18, "3d": 18, "own": 30}, 40
+TRUE_W, TRUE_NOISE = np.array([[1.8], [1.2], [1.0]]), np.array([0.8, 1.0, 0.6])
+LIMIT, THIRD_LOADING = 2.5, 0.0  # of the start
 MOST_ROWS, MOST_COLUMNS, ROWS_DRAWN = 5000, 16, 20
 START = (
     "The start is a guess. Press Step: E infers each point's z, then M refits the model to them."
@@ -44,34 +44,34 @@ AFTER_E = (
     "E: the model holds still, and each point gets a posterior for z: a mean, give or take {:.2f}."
 )
 AFTER_M = "M: the posteriors hold still, and W and Ψ are refitted. The log-likelihood gains {:.4f}."
-NOT_IDENTIFIED = " In 2-D, many W give C = S: the model is not identified."
+NOT_IDENTIFIED = " Many W fit as well: the model is not identified."
 
 
 def draw(ui: Controls) -> Scene:
     view = ui.choice("view", "Data", VIEWS)
-    step = panels.half_step_scrubber(ui, ITERATIONS, fps=3)
+    step = panels.half_step_scrubber(ui, ITERATIONS[view], first=1, fps=6 if view == "own" else 3)
     return own_table(ui, step) if view == "own" else cloud(ui, step, int(view[0]))
 
 
 def cloud(ui: Controls, step: Scrubber, d: int) -> Scene:
     x, s, lowest, best = sample(ui.seed, d)
-    start, handle = ui.handle("w", "The start", (-0.9, 2.6), low=-LIMIT, high=LIMIT, label="start")
+    start, handle = ui.handle("w", "The start", (-0.7, 1.6), low=-LIMIT, high=LIMIT, label="start")
     w = np.append(start, THIRD_LOADING)[:d, None]
-    run = run_em(s, w, s.diagonal(), ITERATIONS).half_steps()
+    run = run_from(w, s, step)
     marks, reach = panels.cloud_marks(step, run, x, s), 1.05 * np.abs(x).max()
-    trail = Path(run.w[::2, :2, 0], role="model", width=1.25, dashed=True, name="trail")
+    trail = panels.trail(step, run.w[:, :2, 0], "model")
     last = panels.regression_chart(step, run, x, d - 1, reach)
 
     main: Panel
     if d == 2:
         exact = exact_loadings(s)
         branches = np.vstack([-exact, [np.nan, np.nan], exact])
-        marks[4:4] = [Path(branches, role="truth", width=4, legend="W with C = S"), trail]
-        wide = max(reach, LIMIT + 1)
-        main = Plane([*marks, handle], Axis(-wide, wide, "x₁"), Axis(-4, 4, "x₂"))
+        marks[4:4] = [Path(branches, role="truth", width=4, legend="perfect W"), trail]
+        wide, tall = np.maximum(1.08 * np.abs([*x, 2 * np.sqrt(s.diagonal())]).max(axis=0), 4)
+        main = Plane([*marks, handle], Axis(-wide, wide, "x₁"), Axis(-tall, tall, "x₂"))
         first = panels.regression_chart(step, run, x, 0, reach)
     else:
-        main = Space(marks, reach)
+        main = Space(marks, reach, eye=(0.95, -1.32, 0.45))
         tip: Mark = panels.loading_arrow(step, run.w[:, :2, 0])
         first = Plane(
             [trail, tip, handle], Axis(-LIMIT, LIMIT, "W₁"), Axis(-LIMIT, LIMIT + 1, "W₂"),
@@ -98,7 +98,7 @@ def own_table(ui: Controls, step: Scrubber) -> Scene:
     if ("fa-em", k) not in table.results:
         table.results["fa-em", k] = best_log_likelihood(s, n, k)
 
-    run = run_em(s, 0.3 * ui.rng().standard_normal((d, k)), s.diagonal(), ITERATIONS).half_steps()
+    run = run_from(0.3 * ui.rng().standard_normal((d, k)), s, step)
     main = loadings_heatmap(
         [table.columns[j] for j in columns], step.each(run.w),
         noise=step.each(run.noise[..., None]), title="W and Ψ, for standardised columns",
@@ -110,7 +110,7 @@ def own_table(ui: Controls, step: Scrubber) -> Scene:
         title=f"Posteriors of {len(rows)} of the rows",
     )  # fmt: skip
     span = mean_log_likelihood(s, run.covariance[0]), table.results["fa-em", k]
-    note = NOT_IDENTIFIED.replace("In 2-D", "Here") * ((d - k) ** 2 < d + k)
+    note = NOT_IDENTIFIED * ((d - k) ** 2 < d + k)
     shown = scene(
         step, run, s, main, [beliefs, panels.covariance_scatter(step, run, s)], span, note
     )
@@ -119,6 +119,10 @@ def own_table(ui: Controls, step: Scrubber) -> Scene:
         Readout("Columns used", f"{d} of {len(table.columns):,}"),
     ]
     return replace(shown, readouts=[*shown.readouts[:2], *used])
+
+
+def run_from(w: Array, s: Array, step: Scrubber) -> Run:
+    return run_em(s, w, s.diagonal() / 2, len(step.values) // 2).half_steps()
 
 
 def scene(
@@ -142,9 +146,7 @@ def scene(
         caption=step.each(captions),
         formula=panels.active_formula(step, run),
         readouts=[
-            Readout(
-                "Log-likelihood per point", step.text("{:.3f}", climb), "model", step.each(share)
-            ),
+            Readout("Log-likelihood", step.text("{:.3f}", climb), "model", step.each(share)),
             Readout("Below the best", step.text("{:.4f}", best - climb), "truth"),
             Readout("Posterior spread √V", step.each([*map(tex.number, spreads)]), "latent"),
         ],
@@ -157,7 +159,7 @@ def sample(seed: int, d: int) -> tuple[Array, Array, float, float]:
     _, x = sample_factor_model(np.random.default_rng(seed), POINTS, TRUE_W[:d], TRUE_NOISE[:d])
     mean, s = mean_and_covariance(x)
     corner = np.array([[-LIMIT], [LIMIT], [THIRD_LOADING]])[:d]
-    lowest = mean_log_likelihood(s, model_covariance(corner, s.diagonal()))
+    lowest = mean_log_likelihood(s, model_covariance(corner, s.diagonal() / 2))
     return x - mean, s, lowest, best_log_likelihood(s, POINTS, 1)
 
 

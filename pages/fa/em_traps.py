@@ -1,6 +1,6 @@
 """Four ways for EM to go wrong, each beside a run that goes right."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,50 +16,39 @@ from latent_lab.stage import (
     Chart,
     Column,
     Controls,
+    Frames,
     Mark,
     Path,
     Points,
     Readout,
     Row,
     Scene,
+    Scrubber,
 )
 from latent_lab.work import shared
 
 CODE = (e_step, m_step, m_step_without_v)
-TRAPS = {
-    "zero": "A start at W = 0",
-    "no-v": "Leaving V out",
-    "heywood": "A Heywood case",
-    "optima": "Two peaks, in real data",
-}
-NAMES = {  # the trapped run, the other, and what the large chart follows
-    "zero": ("from W = 0", "from W = 0.001", "Length of W"),
-    "no-v": ("without V", "with V", "Smallest noise variance"),
-    "heywood": (".8, .8, .5", ".8, .8, .75", "Smallest noise variance, for correlations"),
-    "optima": ("worst start", "best start", "Misfit, from 16 starts"),
-}
-CAPTIONS = {
-    "zero": "At W = 0 the data say nothing about z, so M returns W = 0 for ever. The faintest "
-    "nudge escapes.",
-    "no-v": "Without V, z is taken to be known. It turns into a copy of one sensor, whose noise "
-    "collapses, and the fit ends up worse.",
-    "heywood": "An exact fit to .8, .8, .5 needs ψ₁ = −0.28. EM crawls towards ψ₁ = 0: ten times "
-    "the work for a tenth of the distance.",
-    "optima": "Five factors for 13 measurements of 178 wines. Every run only climbs, but they stop "
-    "on different peaks, with different noise.",
-}
-FORMULAS = {
-    "zero": r"W=0\ \Rightarrow\ K=0\ \Rightarrow\ W'=SK^\top(V+KSK^\top)^{-1}=0",
-    "no-v": r"W'=SK^\top(\residual{\cancel{V}}+KSK^\top)^{-1}",
-    "heywood": r"W_1^2=S_{12}S_{13}/S_{23}=0.8\times0.8/0.5=1.28>S_{11}",
-    "optima": r"\text{misfit}=\ell(S)-\ell(C)",
-}
-ITERATIONS = {"zero": 30, "no-v": 30, "heywood": 1000, "optima": 400}
 STARTS, WINE_FACTORS = 16, 5
+ORDINARY, HEYWOOD, NEARLY_HEYWOOD = (0.72, 0.63, 0.56), (0.8, 0.8, 0.5), (0.8, 0.8, 0.75)
 
 
-@dataclass(frozen=True)
-class Race:
+class Trap(NamedTuple):
+    name: str
+    iterations: int
+    title: str
+    trapped: str
+    free: str
+
+
+TRAPS = {
+    "zero": Trap("W = 0", 30, "Length of W", "from W = 0", "from W = 0.001"),
+    "no-v": Trap("No V", 30, "Smallest noise variance", "without V", "with V"),
+    "heywood": Trap("Heywood", 1000, "ψ₁, if the correlations are", ".8, .8, .5", ".8, .8, .75"),
+    "optima": Trap("Peaks", 500, f"Misfit from {STARTS} starts", "worst start", "best start"),
+}
+
+
+class Race(NamedTuple):
     """Runs side by side (frames×runs×…). The first is trapped, and the second is not."""
 
     iterations: Array
@@ -69,36 +58,35 @@ class Race:
 
 
 def draw(ui: Controls) -> Scene:
-    trap = ui.choice("trap", "Trap", TRAPS, "heywood")
-    race = run_race(trap, ui.seed if trap == "optima" else 0)
-    at = ui.scrubber("iteration", "Iteration", race.iterations, race.iterations[-1], fps=10)
-    trapped, free, title = NAMES[trap]
-    smallest = race.noise.min(axis=-1).clip(1e-6)
-    time = Axis(1, at.values[-1], "iteration", log=ITERATIONS[trap] > 100)
+    key = ui.choice("trap", "Trap", {key: trap.name for key, trap in TRAPS.items()})
+    trap, race = TRAPS[key], run_race(key, ui.seed if key == "optima" else 0)
+    at = ui.scrubber("iteration", "Iteration", race.iterations, trap.iterations, fps=10)
+    smallest, misfit = race.noise.min(axis=-1).clip(1e-6), race.misfit
+    time = Axis(0, trap.iterations + 1, "iteration")
+    if trap.iterations > 100:
+        time = Axis(0.85, 1.25 * trap.iterations, "iteration", log=True)
 
-    def chart(values: Array, y: Axis, title: str, main: bool) -> Chart:
+    def chart(values: Array, y: Axis, title: str) -> Chart:
         first, second, *others = (curve(at.values, each) for each in values.T)
+        main = title == trap.title
         marks: list[Mark] = [
-            *(
-                Path(other, role="muted", width=1, opacity=0.5, name="other start")
-                for other in others
-            ),
-            Path(second, role="model", dashed=True, legend=free * main),
-            Path(first, role="residual", width=3, legend=trapped * main),
+            *(Path(other, role="muted", width=1, opacity=0.5) for other in others),
+            Path(first, role="residual", width=3, legend=trap.trapped * main),
+            Path(second, role="model", dashed=True, legend=trap.free * main),
             Points(at.each(second), role="model", size=5, shape="diamond"),
             at.handle(first, title, role="residual"),
         ]
         return Chart(marks, time, y, title=title, weight=1.6 if main else 1)
 
-    misfit = race.misfit
-    side = [chart(misfit, Axis(-0.05 * misfit.max(), 1.1 * misfit.max()), "Misfit", False)]
-    if trap == "zero":
-        main = chart(race.length, Axis(-0.1, 1.6), title, True)
-    elif trap == "optima":
-        main = chart(misfit, Axis(0.9 * misfit.min(), misfit[-1].max() + 0.25), title, True)
-        side = [chart(smallest, Axis(1e-3, 1, log=True), "Smallest noise variance", False)]
+    noises = Axis(0.5 * smallest.min(), 1.3, log=True)
+    beside = chart(misfit, Axis(-0.08 * misfit.max(), 1.1 * misfit.max()), "Misfit")
+    if key == "zero":
+        main = chart(race.length, Axis(-0.1, 1.6), trap.title)
+    elif key == "optima":
+        main = chart(misfit, Axis(0.7 * misfit.min(), 2 * misfit[-1].max()), trap.title)
+        beside = chart(smallest, noises, "Smallest noise variance")
     else:
-        main = chart(smallest, Axis(0.5 * smallest.min(), 1, log=True), title, True)
+        main = chart(smallest, noises, trap.title)
 
     d = race.noise.shape[-1]
     places = np.arange(1, d + 1)
@@ -107,27 +95,58 @@ def draw(ui: Controls) -> Scene:
         Bars(places + 0.2, at.each(race.noise[:, 1]), width=0.38, role="model", opacity=0.6),
     ]
     ticks = [(j + 1, name) for j, name in enumerate(numbered("ψ", d))][:: 1 + d // 5]
-    side.append(
-        Chart(bars, Axis(0.4, d + 0.6, ticks=ticks), Axis(0, 1.05), title="Noise variances")
-    )
-    now = {
-        "zero": at.text(r"\model{{\|W\|={:.3f}}}", race.length[:, 1]),
-        "optima": at.text(r"\residual{{{:.3f}}}\text{{ against }}\model{{{:.3f}}}", *misfit.T[:2]),
-    }.get(trap, at.text(r"\residual{{\min_j\psi_j={:.4f}}}", smallest[:, 0]))
+    below = Chart(bars, Axis(0.4, d + 0.6, ticks=ticks), Axis(0, 1.05), title="Noise variances")
+    caption, formula = words(key, at, race)
     return Scene(
-        Row([main, Column(side)]),
-        caption=CAPTIONS[trap],
-        formula=[FORMULAS[trap], now],
+        Row([main, Column([beside, below])]),
+        caption=caption,
+        formula=formula,
         readouts=[
-            Readout(f"Misfit, {trapped}", at.text("{:.4f}", misfit[:, 0]), "residual"),
-            Readout(f"Misfit, {free}", at.text("{:.4f}", misfit[:, 1]), "model"),
+            Readout(f"Misfit ({trap.trapped})", at.text("{:.4f}", misfit[:, 0]), "residual"),
+            Readout(f"Misfit ({trap.free})", at.text("{:.4f}", misfit[:, 1]), "model"),
         ],
     )
 
 
+def words(key: str, at: Scrubber, race: Race) -> tuple[Frames, list[str | Frames]]:
+    """A trap's caption and formula."""
+    first_noise = race.noise[:, 0, 0].clip(0)
+    now = at.text(r"\residual{{\psi_1={:.4f}}}", first_noise)
+    if key == "zero":
+        return at.text(
+            "At W = 0 the data say nothing about z, so M returns W = 0 for ever. "
+            "Nudged by 0.001, W has grown to length {:.3f}.",
+            race.length[:, 1],
+        ), [r"W=0\ \Rightarrow\ K=0", r"\Rightarrow\ W'=SK^\top(V+KSK^\top)^{-1}=\residual 0"]
+    if key == "no-v":
+        return at.text(
+            "Without V, the guess for z turns into a copy of sensor 1, whose noise collapses: "
+            "ψ₁ is {:.4f}, against {:.4f} for true EM.",
+            first_noise,
+            race.noise[:, 1, 0],
+        ), [r"W'=SK^\top(\residual{\cancel{V}}+KSK^\top)^{-1}", now]
+    if key == "heywood":
+        a, b, c = HEYWOOD
+        return at.text(
+            f"An exact fit would need a negative variance, ψ₁ = {1 - a * b / c:.2f}. "
+            "EM crawls towards 0 and never arrives: at iteration {:.0f}, ψ₁ is {:.4f}.",
+            at.values,
+            first_noise,
+        ), [rf"W_1^2=S_{{12}}S_{{13}}/S_{{23}}={a}\times{b}/{c}={a * b / c:.2f}>1", now]
+    worst, best = race.misfit.T[:2]
+    return at.text(
+        f"{WINE_FACTORS} factors for the wine data. Every run only improves, yet they head for "
+        "different peaks. These two are now {:.3f} apart.",
+        np.abs(worst - best),
+    ), [
+        r"\text{misfit}=\tfrac12\big(\log|C|-\log|S|+\operatorname{tr}(C^{-1}S)-d\big)",
+        at.text(r"\residual{{{:.3f}}}\text{{ against }}\model{{{:.3f}}}", worst, best),
+    ]
+
+
 @shared(32)
 def run_race(trap: str, seed: int) -> Race:
-    last = ITERATIONS[trap]
+    last = TRAPS[trap].iterations
     kept = np.arange(1, last + 1) if last < 100 else np.unique(np.geomspace(1, last, 50).round())
     kept = kept.astype(int)
 
@@ -140,15 +159,15 @@ def run_race(trap: str, seed: int) -> Race:
         return np.array([[1, a, b], [a, 1, c], [b, c, 1]])
 
     if trap == "optima":
-        s = np.corrcoef(datasets.wine().values.T)
+        s = np.asarray(np.corrcoef(datasets.wine().values.T))
         parts = run(s, np.random.default_rng(seed).standard_normal((STARTS, len(s), WINE_FACTORS)))
         worst_then_best = np.roll(np.argsort(parts[2][-1]), 1)
         return Race(kept.astype(float), *(part[:, worst_then_best] for part in parts))
-    s, w = correlations(0.72, 0.63, 0.56), np.ones((1, 3, 1))
+    s, w = correlations(*ORDINARY), np.ones((1, 3, 1))
     if trap == "zero":
         pair = run(s, 0 * w), run(s, 0.001 * w)
     elif trap == "no-v":
         pair = run(s, w, m_step_without_v), run(s, w)
     else:
-        pair = run(correlations(0.8, 0.8, 0.5), w), run(correlations(0.8, 0.8, 0.75), w)
+        pair = run(correlations(*HEYWOOD), w), run(correlations(*NEARLY_HEYWOOD), w)
     return Race(kept.astype(float), *map(np.hstack, zip(*pair, strict=True)))

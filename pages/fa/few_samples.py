@@ -18,6 +18,7 @@ from latent_lab.stage import (
     Bars,
     Chart,
     Controls,
+    Label,
     Mark,
     Path,
     Points,
@@ -25,6 +26,7 @@ from latent_lab.stage import (
     Row,
     Rule,
     Scene,
+    Segments,
 )
 from latent_lab.stage.marks import Shape
 from latent_lab.theme import Role
@@ -48,25 +50,30 @@ def draw(ui: Controls) -> Scene:
     scores, eigenvalues = experiment(ui.seed, data)
 
     top, plain = max(score.max() for score in scores.values()), scores["diagonal"][-1]
-    low, high = plain - 0.8 * (top - plain), top + 0.15 * (top - plain)
+    low, high = plain - 0.8 * (top - plain), top + 0.25 * (top - plain)
     unseen = 100 * low - 99 * high  # where −∞ is drawn: far below the chart
     marks: list[Mark] = [
         Path(curve([1, D, D, 1], [low, low, high, high]), role="source4", width=0, fill=0.07),
-        Rule(x=D, role="source4", label="n = d"),
+        Rule(x=D, role="source4"),
+        Label((7.5, high), "n ≤ d: S is singular", role="source4", side="right"),
         Rule(x=n.each(n.values), role="ink", dashed=False, width=1),
     ]
-    for model, (role, shape) in LOOKS.items():
+    for model in sorted(scores, key=lambda model: -scores[model][-1]):  # labels stack in order
+        role, shape = LOOKS[model]
         trace = curve(n.values, np.maximum(scores[model], unseen))
         marks += [
-            Path(trace, role=role, name=f"{model} scores"),
-            Points(n.each(trace), role=role, shape=shape, size=6, legend=model),
+            Path(trace, role=role, name=model),
+            Segments(trace[-1], trace[-1], role=role, label=model),
+            Points(n.each(trace), role=role, shape=shape, size=6),
         ]
     marks.append(n.handle(curve(n.values, low + 0.04 * (high - low)), "Samples", role="ink"))
     ticks = [(size, str(size)) for size in (10, 20, 30, 45, 100, 200) if size <= n.values[-1]]
-    samples = Axis(7.5, 1.06 * n.values[-1], "samples n", ticks=ticks, log=True)
+    samples = Axis(
+        7.5, n.values[-1] * (n.values[-1] / 8) ** 0.18, "samples n", ticks=ticks, log=True
+    )
 
-    places, floor = np.arange(1, D + 1), eigenvalues[-1, -1] / 100
-    zeros = np.where(eigenvalues == 0, 1.6 * floor, np.nan)
+    places, floor = np.arange(1, D + 1), eigenvalues[eigenvalues > 0].min() / 5
+    zeros = np.where(eigenvalues == 0, 2 * floor, np.nan)
     bars = [
         Bars(places, n.each(np.maximum(eigenvalues, floor)), base=floor, name="eigenvalues"),
         Points(n.each(curve(places, zeros)), role="source4", shape="cross", legend="exactly 0"),

@@ -34,8 +34,8 @@ Z, X = slice(0, 1), slice(1, 3)
 BLOCKS: list[tuple[str, slice, slice, Role, tuple[float, float], Side]] = [
     ("I", Z, Z, "latent", (0.5, 3), "above"),
     ("Wᵀ", Z, X, "model", (3, 2.5), "right"),
-    ("W", X, Z, "model", (0.5, 0), "below"),
-    ("C = WWᵀ + Ψ", X, X, "data", (2, 0), "below"),
+    ("W", X, Z, "model", (0.5, -0.06), "below"),
+    ("C = WWᵀ + Ψ", X, X, "ink", (2, -0.06), "below"),
 ]
 
 
@@ -53,7 +53,7 @@ def draw(ui: Controls) -> Scene:
     c = joint[X, X]
     cloud = [
         Points(x + (1 - z) * tip if held else x, size=2.5, opacity=0.6, name="samples"),
-        Path(ellipse(ORIGIN, c), role="data", opacity=0.4 if held else 1, legend="C"),
+        Path(ellipse(ORIGIN, c), role="ink", opacity=0.4 if held else 1, legend="C"),
         Path(
             ellipse(tip, diagonal_matrix(noise)),
             role="residual", dashed=True, width=2, legend="Ψ: the noise around one z",
@@ -68,7 +68,7 @@ def draw(ui: Controls) -> Scene:
         corners = np.take(box, [[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]])
         blocks += [
             Image(
-                joint[rows, columns], box, role=role, negative=role, limit=3, digits=2, name=name
+                joint[rows, columns], box, role=role, negative=role, limit=5, digits=2, name=name
             ),
             Path(corners, role=role, width=2),
             Label(at, name, role=role, side=side, size=1.1),
@@ -81,7 +81,7 @@ def draw(ui: Controls) -> Scene:
         ["x₁", "x₂"], w, factors=["z"], noise=noise, limit=2.5, title="Factor → sensors ← noise"
     )
     matrix = Picture(
-        blocks, Axis(-0.6, 3.7), Axis(-0.5, 3.5), title="Covariance of (z, x₁, x₂)", weight=1.55
+        blocks, Axis(-0.6, 3.7), Axis(-0.6, 3.55), title="Covariance of (z, x₁, x₂)", weight=1.55
     )
     shares = 1 - noise / c.diagonal()
     return Scene(
@@ -99,7 +99,7 @@ def draw(ui: Controls) -> Scene:
         formula=[
             rf"C=\model{{{tex.matrix(w)}{tex.matrix(w.T)}}}"
             rf"+\residual{{{tex.matrix(diagonal_matrix(noise))}}}",
-            rf"=\data{{{tex.matrix(c)}}}",
+            f"={tex.matrix(c)}",
         ],
         readouts=[
             Readout(f"Share of {name} due to z", f"{share:.0%}", "model", float(share))

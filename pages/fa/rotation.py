@@ -49,22 +49,29 @@ def draw(ui: Controls) -> Scene:
             Arrow(ORIGIN, angle.each(axes[:, j]), role="latent", label=name),
         ]
     marks += [
-        Points(w[:5], size=5, role="source1", legend="items on company", name="first items"),
-        Points(w[5:], size=5, role="source2", shape="square", legend="items on worry"),
+        Points(w[:5], size=5, role="source1", legend="sociability items", name="first items"),
+        Points(w[5:], size=5, role="source2", shape="square", legend="worry items"),
         *(
-            Label(w[i], names[i], role="ink", size=0.9, side="above" if w[i, 1] > 0 else "below")
+            Label(
+                w[i] + (0, 0.1 * np.sign(w[i, 1])),
+                names[i],
+                role="ink",
+                side="left" if w[i, 0] > 0 else "right",
+            )
             for i in (0, 4, 5, 9)
         ),
-        angle.handle(0.5 * axes[:, 0], "The axes", role="latent"),
+        angle.handle(0.3 * axes[:, 0], "The axes", role="latent"),
     ]
     mixed = (np.abs(loadings) > NOTABLE).all(axis=-1).sum(axis=-1)
-    named = {first: rotation for rotation, (first, apart) in settings.items() if apart == between}
-    captions = [
-        (f"These are {named[turn]}'s axes, to the nearest degree. " if turn in named else "")
-        + f"{count} of the 10 items load on both factors (beyond ±{NOTABLE}). "
-        "The fit is the same at every angle."
-        for turn, count in zip(ANGLES, mixed, strict=True)
-    ]
+    captions = []
+    for turn, count in zip(ANGLES.tolist(), mixed, strict=True):
+        named = " and ".join(name for name in settings if settings[name] == (turn, between))
+        captions.append(
+            f"The axes of {named}, to the nearest degree. "
+            * bool(named)
+            + f"Items that load on both factors (beyond ±{NOTABLE}): {count} of {len(w)}. "
+            "The fit is the same at every angle."
+        )
     simple = simplicity(w, axes)
     readouts = [
         Readout("Log-likelihood per row", angle.text("{:.4f}", log_likelihood), "model"),
@@ -92,16 +99,15 @@ def fitted() -> tuple[list[str], Array, Array, Array, dict[str, tuple[int, int]]
     survey = datasets.questionnaire()
     x = survey.values[:, ITEMS]
     x = x[~np.isnan(x).any(axis=1)]
-    s = np.corrcoef(x.T)
+    s = np.asarray(np.corrcoef(x.T))
     fit = fit_fa_from_covariance(s, len(x), 2)
+    w = fit.loadings * np.sign(fit.loadings[5])  # the first worry item lies to the upper right
     settings = {}
     for rotation in ROTATIONS:
-        # An axis may be reversed, and the two swapped, without changing the story.
-        lines = ((line_angle(axis) + 90) % 180 - 90 for axis in axes_of(fit.loadings, rotation))
-        first, second = sorted(lines)
+        first, second = sorted(map(line_angle, axes_of(w, rotation)))
         settings[rotation] = round(first), round(second - first)
     names = [survey.columns[j].replace("_", " ") for j in ITEMS]
-    return names, s, fit.loadings, fit.noise_variances, settings
+    return names, s, w, fit.noise_variances, settings
 
 
 @shared(81)

@@ -5,7 +5,6 @@ import numpy as np
 from latent_core import fit_fa, fit_pca
 from latent_core.arrays import Array
 from latent_core.clouds import sample_factor_model
-from latent_core.gaussian import model_covariance
 from latent_lab.diagrams import numbered
 from latent_lab.figures import curve, line
 from latent_lab.stage import (
@@ -24,16 +23,16 @@ from latent_lab.stage import (
 )
 from latent_lab.work import shared
 
-CODE = (sample_factor_model, model_covariance)
+CODE = (sample_factor_model, fit_pca, fit_fa)
 TRUE_W, QUIET = np.array([1.3, 0.7, 1.0, 0.9]), 0.25
 SPREADS = np.linspace(0.5, 3, 26)
-UNITS = [0.25, 0.5, 0.75, 1, 1.5, 2]
+UNITS = {"0.25": "× ¼", "0.5": "× ½", "1": "× 1", "2": "× 2"}
 ORIGIN = np.zeros(2)
 
 
 def draw(ui: Controls) -> Scene:
     spread = ui.scrubber("noise", "Noise of sensor 2, √ψ₂", SPREADS, 2.2, text="{:.1f}")
-    unit = ui.slider("unit", "Multiply sensor 2 by", UNITS, 1, text="×{:g}")
+    unit = float(ui.choice("unit", "Rescale sensor 2", UNITS, "1"))
     x, pca, fa, noise = fits(ui.seed, unit)
     truth = TRUE_W * (1, unit, 1, 1)
 
@@ -62,15 +61,18 @@ def draw(ui: Controls) -> Scene:
         Segments(curve(places - 0.44, truth), curve(places + 0.44, truth), role="truth", width=2.5),
     ]
     sensors = Axis(-0.6, 3.6, ticks=list(enumerate(numbered("x", 4))))
-    degrees = Axis(0, 75, ticks=[(angle, f"{angle}°") for angle in (0, 30, 60)])
+    degrees = Axis(-4, 75, ticks=[(angle, f"{angle}°") for angle in (0, 30, 60)])
+    main = Plane(
+        cloud, Axis(-6, 6, "x₁"), Axis(-6, 6, "x₂"), title="Two of four sensors", weight=1.4
+    )
     side = [
-        Chart(errors, Axis(0.5, 3, "noise √ψ₂"), degrees, title="Angle from the truth"),
+        Chart(errors, Axis(0.45, 3.05, "noise √ψ₂"), degrees, title="Angle from the truth"),
         Chart(loadings, sensors, Axis(0, 1.05 * max(pca.max(), 3)), title="Loadings"),
     ]
     return Scene(
-        Row([Plane(cloud, Axis(-6, 6, "x₁"), Axis(-6, 6, "x₂"), weight=1.4), Column(side)]),
+        Row([main, Column(side)]),
         caption=spread.text(
-            "Two of four sensors are shown. PCA is {:.0f}° off the true direction and FA {:.0f}°. "
+            "PCA is {:.0f}° off the true direction and FA {:.0f}°. "
             "FA puts {:.0%} of sensor 2's variance down to its own noise.",
             pca_off,
             fa_off,
