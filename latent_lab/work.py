@@ -1,5 +1,6 @@
 """Slow work: shared results are computed once, and heavy jobs take turns."""
 
+import gc
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -60,5 +61,6 @@ def heavy_work(label: str) -> Iterator[Callable[[float], None]]:
             yield report
         finally:
             _TURN.release()
+            gc.collect()
     finally:
         bar.empty()

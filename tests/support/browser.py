@@ -30,8 +30,11 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
 
 
-def open_tab(browser, faults, **options):
-    """A new visitor's tab. Errors, and requests to other hosts, are appended to `faults`."""
+def open_tab(browser, faults, *, guarded=True, **options):
+    """A new visitor's tab. Errors, and requests to other hosts, are appended to `faults`.
+
+    Guarding slows every request, so a benchmark goes without.
+    """
     context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
     context.set_default_timeout(60_000)
 
@@ -47,7 +50,8 @@ def open_tab(browser, faults, **options):
         if message.type == "error" and "/_stcore/" not in message.location["url"]:
             faults.append(f"console: {message.text} {message.location['url']}")
 
-    context.route(is_outside, block)
+    if guarded:
+        context.route(is_outside, block)
     page = context.new_page()
     page.on("pageerror", lambda error: faults.append(f"script: {error}"))
     page.on("console", note)
@@ -75,3 +79,9 @@ def drag(page, handle, dx, dy, steps=8):
 
 def readout(page, label):
     return page.locator(".readouts > div", has_text=label).first.locator("dd").inner_text()
+
+
+def link_of(page):
+    """The page's address as Share would take it, without the server's part."""
+    page.evaluate("dispatchEvent(new Event('link-wanted'))")
+    return page.evaluate("location.href").split("/", 3)[3]

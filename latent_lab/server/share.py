@@ -2,11 +2,14 @@
 
 import ipaddress
 import socket
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from urllib.parse import urlsplit
 
 import psutil
 import segno
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 
 EVERY_INTERFACE = ("0.0.0.0", "::", "")
 LONGEST_LINK = 1500  # characters; a denser code cannot be scanned from a seat
@@ -65,3 +68,11 @@ def invite(link: str, listening_on: str) -> Invitation:
         return Invitation(link, "", "This link is too long for a QR code. Send it as text.")
     code = segno.make(link, micro=False, error="L")
     return Invitation(link, code.svg_data_uri(light="white", omitsize=True), advice)
+
+
+def share(request: Request) -> Response:
+    try:
+        invitation = invite(request.query_params["link"], st.get_option("server.address") or "")
+    except (KeyError, ValueError):
+        return Response(status_code=400)
+    return JSONResponse(asdict(invitation))

@@ -1,0 +1,44 @@
+"""What the server does besides running pages."""
+
+import gc
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
+from starlette.routing import Route
+from streamlit import net_util
+from threadpoolctl import threadpool_limits
+
+from latent_lab.server.files import our_script, streamlit_file
+from latent_lab.server.share import share
+from latent_lab.server.uploads import UploadQueue
+
+# `base` is the sub-path that the app may be served under.
+ROUTES = [
+    Route("/{base:path}_lab/share", share),
+    Route("/{base:path}_lab/{name}", our_script),
+    Route("/{base:path}static/js/{name}", streamlit_file),
+]
+MIDDLEWARE = [Middleware(UploadQueue)]
+
+
+def keep_to_this_machine() -> None:
+    """Undo two defaults of our libraries that would leak."""
+    # Starlette would write an upload of over 1 MB to a temporary file. 0 means never.
+    MultiPartParser.spool_max_size = 0
+    # A websocket from an unknown origin would make Streamlit ask other hosts for our address.
+    for look_up in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, look_up, lambda: None)
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    keep_to_this_machine()
+    # Visitors share the cores; small matrices only lose time to BLAS threads.
+    threadpool_limits(1)
+    # A long job then hands the interpreter to a waiting drag after 1 ms instead of 5.
+    sys.setswitchinterval(0.001)
+    gc.freeze()  # later collections need not search the imported modules
+    yield
