@@ -61,10 +61,12 @@ def find_dialect(sample: list[bytes]) -> tuple[str | None, str]:
     lines = [squeeze_spaces(line)[:SAMPLE_WIDTH] for line in lines]
     text = b"\n".join(lines).decode(errors="ignore")
     candidates = {s for s in SEPARATORS if 2 * sum(s.encode() in x for x in lines) >= len(lines)}
+    # Spaces and commas within numbers separate nothing.
     if candidates & {"\t", ";", "|"}:
-        candidates.discard(" ")  # padding, or a thousands mark
-    only_in_numbers = not re.search(r"\D,|\.\d+,|,\d*[^\d\s;]", text)
-    if only_in_numbers and re.search(r"[;\t]|,\d+ (?!\d{3}\b)-?\d", text):
+        candidates.discard(" ")
+        if not re.search(r"\D,|,[^\d\n]", text):
+            candidates.discard(",")
+    elif re.search(r",\d+ (?!\d{3}\b)-?\d", text) and not re.search(r"\D,|\.|,\d*[^\d\s]", text):
         candidates.discard(",")  # the likes of "39,1 18,7"
     dialect = clevercsv.Detector().detect(text, delimiters=sorted(candidates))
     return (dialect.delimiter, dialect.quotechar or '"') if dialect else (None, '"')

@@ -60,7 +60,7 @@ def find_header(grid: Grid, header: bool | None) -> Header:
 
     # Names outnumber and outvary the group headings above them and the units below.
     def fitness(row: int) -> tuple[int, int, int]:
-        names = [name for name in texts[row][top.numeric] if name]
+        names = [name for name in texts[row][top.numeric] if name.strip("-–—")]
         return -abs(grid.lengths[row] - grid.lengths[top.first]), len(names), len(set(names))
 
     row = max(texts, key=fitness, default=None)

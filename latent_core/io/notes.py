@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from latent_core.io.grid import Grid
 from latent_core.io.table import SkippedColumn, SkippedRow, excerpt
 
 TEXT_COLUMN = "holds text"
 MAX_QUOTED_ROWS = 200
+Item = TypeVar("Item")
 
 
 def quote_rows(grid: Grid, reasons: dict[int, str]) -> tuple[SkippedRow, ...]:
@@ -21,27 +23,19 @@ def quote_rows(grid: Grid, reasons: dict[int, str]) -> tuple[SkippedRow, ...]:
 
 def describe_rows(rows: Iterable[SkippedRow]) -> list[str]:
     """One sentence for each reason that rows were left out."""
-    by_reason = defaultdict(list)
-    for row in rows:
-        by_reason[row.reason].append(row.row)
     return [
         f"{list_rows(numbers).capitalize()} "
-        + ("was left out: it" if len(numbers) == 1 else "were left out: each")
-        + f" {reason}."
-        for reason, numbers in by_reason.items()
+        f"{'were left out: each' if numbers[1:] else 'was left out: it'} {reason}."
+        for reason, numbers in _grouped((row.reason, row.row) for row in rows).items()
     ]
 
 
 def describe_columns(columns: Iterable[SkippedColumn]) -> list[str]:
     """One sentence for each reason that columns are not measured. Plain text needs none."""
-    by_reason = defaultdict(list)
-    for column in columns:
-        by_reason[column.reason].append(column.name)
     return [
         f"{list_names(names)} "
-        + ("is not a measurement: it" if len(names) == 1 else "are not measurements: each")
-        + f" {reason}."
-        for reason, names in by_reason.items()
+        f"{'are not measurements: each' if names[1:] else 'is not a measurement: it'} {reason}."
+        for reason, names in _grouped((column.reason, column.name) for column in columns).items()
         if reason != TEXT_COLUMN
     ]
 
@@ -57,3 +51,10 @@ def list_names(names: Sequence[str]) -> str:
 def _first_few(items: list[str]) -> str:
     *most, last = items if len(items) <= 5 else [*items[:4], f"{len(items) - 4:,} more"]
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def _grouped(pairs: Iterable[tuple[str, Item]]) -> dict[str, list[Item]]:
+    groups = defaultdict(list)
+    for reason, item in pairs:
+        groups[reason].append(item)
+    return groups
