@@ -12,12 +12,12 @@ from streamlit import net_util
 from threadpoolctl import threadpool_limits
 
 from latent_lab.server.files import our_script, streamlit_file
-from latent_lab.server.share import share
+from latent_lab.server.share import invitation_for
 from latent_lab.server.uploads import UploadQueue
 
 # `base` is the sub-path that the app may be served under.
 ROUTES = [
-    Route("/{base:path}_lab/share", share),
+    Route("/{base:path}_lab/share", invitation_for),
     Route("/{base:path}_lab/{name}", our_script),
     Route("/{base:path}static/js/{name}", streamlit_file),
 ]

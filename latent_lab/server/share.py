@@ -70,7 +70,7 @@ def invite(link: str, listening_on: str) -> Invitation:
     return Invitation(link, code.svg_data_uri(light="white", omitsize=True), advice)
 
 
-def share(request: Request) -> Response:
+def invitation_for(request: Request) -> Response:
     try:
         invitation = invite(request.query_params["link"], st.get_option("server.address") or "")
     except (KeyError, ValueError):

@@ -104,12 +104,21 @@ class Controls:
         return Scrubber(name, stops)
 
     def choice(
-        self, name: str, label: str, options: Mapping[str, str], default: str | None = None
+        self,
+        name: str,
+        label: str,
+        options: Mapping[str, str],
+        default: str | None = None,
+        *,
+        menu: bool = False,
     ) -> str:
-        """One key of `options`, whose values are shown. The default is the first."""
+        """One key of `options`, whose values are shown. The default is the first.
+
+        A few short options are buttons, unless `menu` asks for a drop-down list.
+        """
         keys = list(options)
         value = self._read(name, default or keys[0], lambda text: keys[keys.index(text)])
-        self._show("choice", name, label, value=value, options=list(options.items()))
+        self._show("choice", name, label, value=value, options=list(options.items()), menu=menu)
         return value
 
     def toggle(self, name: str, label: str, default: bool = False) -> bool:

@@ -42,7 +42,8 @@ function choice(latest, state) {
   /** @type {{name: string, label: string, options: [string, string][]}} */
   const { name, label, options } = /** @type {any} */ (latest());
   const current = () => state.values[name] ?? latest().value;
-  if (options.length > 4 || options.map(([, text]) => text).join("").length > LONGEST_BUTTON_ROW) {
+  const characters = options.map(([, text]) => text).join("").length;
+  if (latest().menu || options.length > 4 || characters > LONGEST_BUTTON_ROW) {
     const entries = options.map(([key, text]) => new Option(text, key));
     const menu = element("select", { "data-control": name }, ...entries);
     menu.onchange = () => state.set({ [name]: menu.value });

@@ -4,7 +4,7 @@
 
 const { default: rehypeKatex } = await import(new URL("katex.js", import.meta.url).href);
 
-const ROLES = "data truth model residual latent source1 source2 source3 source4 ink muted".split(" ");
+const ROLES = ["data", "truth", "model", "residual", "latent", "ink", "muted"];
 const NAMESPACES = /** @type {Record<string, string>} */ ({
   svg: "http://www.w3.org/2000/svg",
   math: "http://www.w3.org/1998/Math/MathML",
@@ -12,7 +12,10 @@ const NAMESPACES = /** @type {Record<string, string>} */ ({
 
 const render = rehypeKatex({
   strict: false,
-  macros: Object.fromEntries(ROLES.map((role) => [`\\${role}`, `\\htmlClass{role-${role}}{#1}`])),
+  macros: {
+    ...Object.fromEntries(ROLES.map((role) => [`\\${role}`, `\\htmlClass{role-${role}}{#1}`])),
+    "\\source": "\\htmlClass{role-source#1}{#2}", // a macro's name cannot hold the digit
+  },
   // Only the class that gives a role its colour; never a link or an image.
   trust: (/** @type {{command: string}} */ { command }) => command === "\\htmlClass",
 });

@@ -76,7 +76,7 @@ export class FigureView {
   figure(panel) {
     const { data, layout } = this.plain({ data: panel.data, layout: panel.layout });
     if (layout.scene) layout.scene.camera = this.camera() ?? layout.scene.camera;
-    return { data, layout };
+    return { data, layout, config: { toImageButtonOptions: { format: "svg", filename: "figure" } } };
   }
 
   /** Lists for grids, and real colours for the names of roles. @param {any} part @returns {any} */

@@ -92,8 +92,8 @@ def test_the_camera_is_kept_across_a_change(visit):
 
 
 def test_nonsense_in_a_link_opens_the_defaults_and_says_so(visit):
-    page = visit("pca-best-line?angle=banana&<img src=x>=1&seed=-3")
-    assert "made no sense (angle, <img src=x>, seed)" in page.locator(".problem").inner_text()
+    page = visit("pca-best-line?angle=banana&<b>x</b>=1&seed=-3")
+    assert "made no sense (angle, <b>x</b>, seed)" in page.locator(".problem").inner_text()
     assert readout(page, "Lost") == readout(visit("pca-best-line"), "Lost")
 
 
