@@ -21,6 +21,7 @@ SAMPLE_WIDTH = 160
 # Free text is full of commas and spaces that separate nothing, so the sample has an x in its place.
 QUOTED = re.compile(rb'"(?<![^\s,;|]")(?:[^"]|"")*+"(?![^\s,;|])')
 PROSE = re.compile(rb"[A-Za-z\x80-\xff][A-Za-z'\x80-\xff]*+(?:[,;.]? [A-Za-z'\x80-\xff]++)*+")
+NOISE = rb"\0|(?<=\d)'(?=\d)"  # the apostrophe in 1'250 quotes nothing
 
 
 def find_encoding(data: bytes) -> str:
@@ -57,7 +58,7 @@ def sample_lines(text: bytes) -> list[bytes]:
 
 def find_dialect(sample: list[bytes]) -> tuple[str | None, str]:
     """The separator, if one stands out, and the quotation mark."""
-    lines = [PROSE.sub(b"x", line[:SAMPLE_BYTES].replace(b"\0", b"")) for line in sample]
+    lines = [PROSE.sub(b"x", re.sub(NOISE, b"", line[:SAMPLE_BYTES])) for line in sample]
     lines = [squeeze_spaces(line)[:SAMPLE_WIDTH] for line in lines]
     text = b"\n".join(lines).decode(errors="ignore")
     candidates = {s for s in SEPARATORS if 2 * sum(s.encode() in x for x in lines) >= len(lines)}
