@@ -44,7 +44,8 @@ def arrange_room(ui: Controls, k: int) -> Room:
     speakers, microphones = np.split(np.array([at for at, _ in placed]), 2)
     A = room_mixing(speakers, microphones)
     if ui.toggle("typed", "Type A instead"):
-        return Room(speakers, microphones, ui.matrix("A", "A", A.round(2), limit=LARGEST_GAIN), [])
+        typed = ui.matrix("A", "A", A.round(2), limit=LARGEST_GAIN)
+        return Room(speakers, microphones, typed.round(6), [])  # anything fainter is silence
     ui.button("Put x₂ on top of x₁", m2=microphones[0])
     return Room(speakers, microphones, A, [handle for _, handle in placed])
 

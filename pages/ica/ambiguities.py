@@ -94,8 +94,13 @@ def draw(ui: Controls) -> Scene:
     cloud = Plane(plane, Axis(-3.6, 5, "x₁"), Axis(-3, 4.5, "x₂"), title="The columns of A′")
     swapped = int((loudest_source(ends[:, 0])[0] == 1).sum())
     change = abs(xs - x[TIME]).max(axis=(1, 2))
+    half = RESTARTS // 2
+    runs = [
+        restarts(ends[:half], f"BA from {half} runs of ICA, started at random"),
+        restarts(ends[half:], f"… and {half} more, on the same mixtures"),
+    ]
     return Scene(
-        Column([Row([cloud, Column(traces, weight=1.25)], weight=3.1), restarts(ends)]),
+        Column([Row([cloud, Column(traces, weight=1.25)], weight=3.1), Row(runs)]),
         caption="The columns of A′ undo whatever you do to the sources, so the mixtures never "
         "change. Each run of ICA ends at one such retelling.",
         formula=[
@@ -115,7 +120,7 @@ def lanes(letter: str) -> Axis:
     return Axis(-1.25 * LANE, 1.25 * LANE, ticks=ticks)
 
 
-def restarts(ends: Array) -> Picture:
+def restarts(ends: Array, title: str) -> Picture:
     marks: list[Mark] = []
     for run, BA in enumerate(ends):
         left, (leader, _) = 2.5 * run, loudest_source(BA)
@@ -124,5 +129,4 @@ def restarts(ends: Array) -> Picture:
             Image(BA, (left, 0, left + 2, 2), limit=2, role="model", digits=1, name="restart"),
             Label((left + 1, 0), ", ".join(names), side="below"),
         ]
-    title = f"BA after {RESTARTS} runs of ICA on these same mixtures, each from a random start"
-    return Picture(marks, Axis(0, 2.5 * RESTARTS - 0.5), Axis(-0.8, 2), title=title)
+    return Picture(marks, Axis(0, 2.5 * len(ends) - 0.5), Axis(-0.8, 2), title=title)

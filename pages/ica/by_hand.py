@@ -140,7 +140,7 @@ def verdict(whitened: bool, sir: float) -> str:
         )
     if sir < CLEAR_DB:
         return (
-            "The outputs are uncorrelated, as at every angle. But the joint density is not the "
+            "Uncorrelated, as at every angle. But the joint density is not the "
             "product of its marginals, and the voices are still mixed."
         )
     return (

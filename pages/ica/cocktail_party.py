@@ -42,7 +42,7 @@ def draw(ui: Controls) -> Scene:
         for name, unmix in METHODS.items()
     }
     before = best_microphone_sir_db(A).mean()
-    after = {name: sir_db(each).mean() for name, each in BA.items()}
+    after = {name: sir_db(each) for name, each in BA.items()}
 
     s, xs, ys = ([letter + digit for digit in "₁₂₃₄"[:k]] for letter in "sxy")
     sources = [
@@ -53,14 +53,18 @@ def draw(ui: Controls) -> Scene:
         matrix_picture(A, "A", role="data", rows=xs, columns=s, digits=1 + (k < 4)),
         matrix_picture(BA[method], "BA", rows=ys, columns=s, digits=1 + (k < 4)),
     ]
-    sirs = {"SIR at the microphones": before, "after PCA": after["pca"], "after ICA": after["ica"]}
+    sirs = {
+        "SIR at the microphones": before,
+        "after PCA": after["pca"].mean(),
+        "after ICA": after["ica"].mean(),
+    }
     return Scene(
         Row(
             [
                 Column([floor_plan(room, party.names), Row(matrices, weight=0.55)], weight=1.9),
                 Sounds(sources, title="Sources s"),
-                Sounds(players(party, xs, A, s), title="Mixtures x = As"),
-                Sounds(players(party, ys, BA[method], s), title=f"{method.upper()}’s y = Bx"),
+                Sounds(players(party, xs, A), title="Mixtures x = As"),
+                Sounds(players(party, ys, BA[method]), title=f"{method.upper()}’s y = Bx"),
             ]
         ),
         caption=verdict(method, A, rank, before, after[method]),
@@ -78,14 +82,14 @@ def show() -> None:
     bring_sounds()
 
 
-def players(party: Party, titles: list[str], rows: Array, sources: list[str]) -> list[Track]:
+def players(party: Party, titles: list[str], rows: Array) -> list[Track]:
     """A track takes the colour of a source that it holds clearly."""
     return [
         party.track(
             title,
             row,
             role=SOURCES[j] if sir >= CLEAR_DB else "data",
-            note=f"{sources[j]} at {tex.number(sir, 0)} dB" if row.any() else "silent",
+            note=f"{tex.number(sir, 0)} dB" if row.any() else "silent",
         )
         for title, row, j, sir in zip(titles, rows, *loudest_source(rows), strict=True)
     ]
@@ -99,23 +103,24 @@ def blend(name: str, row: Array) -> str:
     return f"{name}={''.join(terms).removeprefix('+')}"
 
 
-def verdict(method: str, A: Array, rank: int, before: float, after: float) -> str:
+def verdict(method: str, A: Array, rank: int, before: float, after: Array) -> str:
     if rank < len(A):
         return (
             f"A is singular: its rank is {rank}, too few different mixtures for {len(A)} sources. "
             "No B can undo it. Move things apart, or change A."
         )
-    gain = f"a gain of {tex.number(after - before, 0)} dB"
+    decibels, apart = round(after.mean()) - round(before), after.min() >= CLEAR_DB
+    gain = f"a {'loss' if decibels < 0 else 'gain'} of {abs(decibels)} dB"
     if method == "pca":
-        result = "luckily apart" if after >= CLEAR_DB else "still blends"
-        return f"PCA’s outputs are uncorrelated, and {result}: {gain} on the best microphones."
+        result = "in this room, by luck, they are also apart" if apart else "yet they are blends"
+        return f"PCA’s outputs are uncorrelated, and {result}: {gain} against the microphones."
+    if not apart:
+        return f"ICA makes {gain}, but some sounds stay mixed: too alike, or too much like hiss."
     if (growth := hiss_growth(A)) > NEARLY_SINGULAR:
         return (
             f"A is nearly singular. Our microphones are perfect, so ICA makes {gain}, "
             f"but B would magnify real hiss up to {growth:,.0f} times."
         )
-    if after < CLEAR_DB:
-        return f"ICA makes only {gain}. These sounds may be too alike, or too much like hiss."
     return (
         f"From the mixtures alone, ICA found a B that leaves one source in each output: {gain} "
         "in signal-to-interference ratio (SIR)."

@@ -113,7 +113,7 @@ REMARKS = {
 def slope_charts(probe: Scrubber, density: Density, histogram: Bars, top: float) -> list[Chart]:
     """The CDF with its tangent, above the density with the same number as a height."""
     g, p = curve(Y, density.cdf(Y)), curve(Y, density.pdf(Y))
-    tangent = probe.each(line(g, curve(1, p[:, 1]), 1.5))
+    tangent = probe.each(line(g, curve(1, p[:, 1]), 1.1))
     above: list[Mark] = [
         Path(g, role="ink", name="cdf"),
         Path(tangent, role="model", legend="slope"),
@@ -126,7 +126,7 @@ def slope_charts(probe: Scrubber, density: Density, histogram: Bars, top: float)
         probe.handle(p, "The point on the density"),
     ]
     return [
-        Chart(above, Axis(-5, 5), Axis(0, 1.05), title=f"The {density.name} CDF g"),
+        Chart(above, Axis(-5, 5), Axis(-0.08, 1.12), title=f"The {density.name} CDF g"),
         Chart(below, Axis(-5, 5, "y"), Axis(0, top), title="Its density p = g′"),
     ]
 

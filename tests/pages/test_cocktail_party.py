@@ -52,7 +52,7 @@ def test_three_voices_are_heard_30_db_clear_as_the_page_says():
     blends = heard(party(method="pca", **VOICES), "PCA’s y = Bx")
     assert sir_by_regression(blends, sources).max() < 10
     gain = page.number("after ICA") - page.number("SIR at the microphones")
-    assert any(f"gain of {gain + slack:.0f} dB" in page.scene.caption for slack in (-1, 0, 1))
+    assert f"gain of {gain:.0f} dB" in page.scene.caption
 
 
 def test_every_track_has_a_wave_and_a_spectrogram():
@@ -82,6 +82,7 @@ def test_a_singular_matrix_is_explained_and_the_room_stays():
     assert len(page.handles("m")) == 3
     assert np.linalg.matrix_rank(matrix(page, "BA")) == 2
     assert "rank is 0" in party(typed=1, A=np.zeros(9)).scene.caption
+    assert "rank is 1" in party(s3="none", typed=1, A=[1, 1, 0, 1e-200]).scene.caption
     assert "nearly singular" in party(m2=(2.21, 2.9)).scene.caption
 
 
@@ -98,6 +99,15 @@ def test_own_sounds_join_and_their_names_stay_out_of_the_link(monkeypatch):
 def test_one_own_sound_gets_a_bundled_partner(monkeypatch):
     bring_tones(monkeypatch, "me.wav")
     assert [t.title for t in party().find("Sources s").tracks] == ["s₁ me.wav", "s₂ English"]
+
+
+def test_two_hisses_are_not_called_separated(monkeypatch):
+    own = bring_tones(monkeypatch, "tone.wav", "hiss.wav", "more hiss.wav")
+    own.samples[:, 1:] = np.random.default_rng(0).normal(0, 0.1, (len(own.samples), 2))
+    page = party()
+    outputs, sounds = heard(page, "ICA’s y = Bx"), heard(page, "Sources s")
+    assert sir_by_regression(outputs, sounds).min() < 15
+    assert "stay mixed" in page.scene.caption
 
 
 def test_a_copy_of_another_sound_is_refused(monkeypatch):
