@@ -55,7 +55,7 @@ REMARKS = {
     "ordered": "Taken in time order, the samples make B chase each loud word and each pause.",
     "nodet": "Without B⁻ᵀ nothing holds B up: it shrinks towards 0, and the likelihood with it.",
     "natural": "The natural gradient uses one sample too, and needs no inverse.",
-    "fastica": "FastICA uses every sample in each update, then sets the rows at right angles and rescales them.",
+    "fastica": "FastICA uses all samples at once. Its rows are then made orthogonal, and rescaled.",
 }
 
 
