@@ -167,9 +167,10 @@ def _describe_ica(ica: ICA, x: Array) -> Fit:
     spreads = x.std(axis=0)
     varying = np.ptp(x, axis=0) > 0
     loadings = ica.mixing * (varying / np.where(varying, spreads, 1))[:, None]
-    squares = loadings**2
-    explained = np.minimum(squares.sum(axis=1), 1)
-    return _described(ica, loadings, squares.sum(axis=0) / varying.sum(), explained)
+    sources = ica.transform(x)
+    parts = loadings * (loadings @ (sources.T @ sources / len(x)))  # they correlate a little
+    explained = np.minimum(parts.sum(axis=1), 1)
+    return _described(ica, loadings, parts.sum(axis=0) / varying.sum(), explained)
 
 
 def _described(

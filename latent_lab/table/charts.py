@@ -43,7 +43,13 @@ def figure(title: str, traces: Sequence[Trace], **layout: Any) -> Figure:
     usual: Mapping[str, Any] = {
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
         "showlegend": sum("name" in trace for trace in traces) > 1,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemsizing": "constant",
+        },
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": "var(--paper)", "font": {"color": "var(--ink)"}},
         "modebar": {

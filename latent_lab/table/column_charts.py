@@ -120,12 +120,13 @@ def _heatmap(values: Array, down: Sequence[str], across: Sequence[str], limit: f
 
 def _along_columns(columns: tuple[str, ...], curves: dict[str, Array], title: str) -> Figure:
     positions = channel_positions(columns)
+    names = [plain(name) for name in columns] if positions is None else []
     traces: list[Trace] = [
         {
             "x": np.arange(1, len(columns) + 1) if positions is None else positions, "y": values,
-            "name": plain(name), "mode": "lines", "text": [plain(each) for each in columns],
+            "name": plain(name), "mode": "lines", "text": names,
             "line": {"color": PALETTE[j], "width": 1.5, "dash": DASHES[j]},
-            "hovertemplate": "%{text}: %{y:.3g}<extra></extra>",
+            "hovertemplate": ("%{text}" if names else "%{x}") + ": %{y:.3g}<extra></extra>",
         }
         for j, (name, values) in enumerate(curves.items())
     ]  # fmt: skip

@@ -1,7 +1,7 @@
 """How many components, which model, and which rows fit worst."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -56,14 +56,17 @@ class WorstRows:
     typical: float  # the median over all rows
 
 
-def suggest_k(data: Measurements, complete_only: bool, n: int | None) -> ParallelAnalysis:
+def suggest_k(data: Measurements, n: int | None) -> ParallelAnalysis:
+    """One suggestion serves all models, so that changing the model does not change k."""
+
     def compute(progress: Progress) -> ParallelAnalysis:
         if data.is_matrix:
             return parallel_analysis_of_matrix(data.values, n)
-        return parallel_analysis(data.named(data.at(data.rows(complete_only))))
+        rows = data.rows(complete_only=data.is_mostly_complete)
+        found = parallel_analysis(data.named(data.at(rows)))
+        return replace(found, notes=(f"It drew on {len(rows):,} rows.", *found.notes))
 
-    key = ("parallel", complete_only, n)
-    return data.results.get(key, compute, "Counting components", slow=data.is_large)
+    return data.results.get(("parallel", n), compute, "Counting components", slow=data.is_large)
 
 
 def held_out_rows(data: Measurements, rows: Indices) -> Indices:

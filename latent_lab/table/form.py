@@ -15,7 +15,6 @@ from latent_lab.table.settings import (
     background_columns,
     channel_positions,
     default_colour,
-    default_complete_only,
     default_k,
     largest_k,
 )
@@ -67,8 +66,9 @@ class Form:
             settings = replace(settings, unit_vectors=unit_vectors)
         if data.missing_cells:
             all_rows = "Model them" if settings.models_gaps else "Fill them in by PPCA"
+            is_usual = data.is_mostly_complete and not settings.models_gaps
             complete_only = st.selectbox(
-                "Missing cells", [False, True], int(default_complete_only(data, model)),
+                "Missing cells", [False, True], int(is_usual),
                 format_func=lambda only: "Use complete rows only" if only else all_rows,
                 key=key(f"gaps-{settings.models_gaps}"), persist_state="session",
             )  # fmt: skip
@@ -107,15 +107,15 @@ class Form:
         names = [*map(str, table.labels), *table.columns]
         default = default_colour(table)
         return st.selectbox(
-            "Colour by", [None, *names], names.index(default) + 1 if default else 0,
-            format_func=lambda name: "Nothing" if name is None else name, placeholder="Nothing",
+            "Colour by", ["", *names], names.index(default) + 1 if default else 0,
+            format_func=lambda name: name or "Nothing",
             key=self.workspace.key("colour"), persist_state="session",
-        )  # fmt: skip
+        ) or None  # fmt: skip
 
     def names(self, analysis: Analysis) -> list[str]:
         """A name belongs to one solution: other factors would not mean the same."""
-        settings, columns = analysis.settings, hash(analysis.data.columns)
-        solution = f"{settings.model}-{settings.k}-{settings.rotation}-{columns}"
+        settings = analysis.settings
+        solution = hash((replace(settings, unit_vectors=True, n=None), analysis.data.columns))
         with st.popover(f"Name the {settings.noun}s", width="stretch"):
             return [
                 st.text_input(
@@ -126,8 +126,8 @@ class Form:
             ]  # fmt: skip
 
 
-def suggested_k(data: Measurements, settings: Settings) -> int | None:
+def suggested_k(data: Measurements, n: int | None) -> int | None:
     try:
-        return suggest_k(data, settings.complete_only, settings.n).k
+        return suggest_k(data, n).k
     except InputError:  # the tab on k gives the reason
         return None

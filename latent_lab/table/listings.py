@@ -75,13 +75,14 @@ def misfits(analysis: Analysis) -> list[Listing]:
     parts = {
         "Row": [str(row) for row in data.table.row_numbers[worst.rows]],
         "Labels": row_labels(data.table, worst.rows),
-        "Misfit": [precise(distance) for distance in worst.distances],
+        f"RMS misfit{', in SDs' * analysis.settings.standardise}": [
+            precise(distance) for distance in worst.distances
+        ],
         "Mostly in": [data.columns[j] for j in worst.columns],
     }
     if not any(parts["Labels"]):
         del parts["Labels"]
-    unit = "standard deviations" if analysis.settings.standardise else "the data's units"
-    title = f"Worst-fitted rows (RMS residual in {unit}; median {precise(worst.typical)})"
+    title = f"Worst-fitted rows (median misfit {precise(worst.typical)})"
     return [Listing(title, list(parts), list(zip(*parts.values(), strict=True)))]
 
 

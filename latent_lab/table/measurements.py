@@ -13,6 +13,7 @@ from latent_core.io import Table
 from latent_core.validation import as_matrix, column_labels
 from latent_lab.table.results import Results
 
+ENOUGH_COMPLETE = 0.8  # with this share of rows complete, the others can be spared
 QUICK_CELLS = 200_000  # below this, a fit to complete rows is over before a progress bar shows
 
 
@@ -46,6 +47,10 @@ class Measurements:
         return int(self._gaps[self.observed_rows].sum())
 
     @property
+    def is_mostly_complete(self) -> bool:
+        return len(self.complete_rows) >= ENOUGH_COMPLETE * len(self.observed_rows)
+
+    @property
     def is_large(self) -> bool:
         return self.values.size * (50 if self.missing_cells else 1) > QUICK_CELLS
 
@@ -71,10 +76,7 @@ class Measurements:
 
 def choose(table: Table, columns: tuple[str, ...]) -> Measurements:
     if len(columns) < 2:
-        raise InputError(
-            f"These models need two columns of numbers or more, and there {_are(len(columns))}. "
-            "Choose more columns, or open another table."
-        )
+        raise InputError("These models need two columns of numbers or more: choose more columns.")
     if columns == table.columns:
         return Measurements(table, columns, table.values)
     places = pd.Index(table.columns).get_indexer(pd.Index(columns))
@@ -87,7 +89,3 @@ def at_most(rows: Indices, most: int) -> Indices:
     if len(rows) <= most:
         return rows
     return np.sort(np.random.default_rng(0).choice(rows, most, replace=False, shuffle=False))
-
-
-def _are(count: int) -> str:
-    return "is one" if count else "are none"

@@ -44,11 +44,13 @@ def show_reading_notes(workspace: Workspace, chosen: tuple[str, ...]) -> None:
     table = workspace.table
     notes = [] if workspace.source.sample else list(table.notes)
     if background := [name for name in background_columns(table) if name not in chosen]:
-        notes.insert(0, f"Left out as background, not measurement: {list_names(background)}.")
-    if len(notes) > MOST_NOTES:
-        notes[MOST_NOTES:] = [f"{len(notes) - MOST_NOTES} more under Data."]
+        notes.insert(0, f"Left out as background: {list_names(background)} (see Choose columns).")
     if notes:
-        st.html(f'<p class="reading-notes">{escape(" ".join(notes))}</p>')
+        more = f"has {counted(len(notes) - MOST_NOTES, 'more note')}, and " * (
+            len(notes) > MOST_NOTES
+        )
+        text = f"{' '.join(notes[:MOST_NOTES])} The Data tab {more}shows what was read."
+        st.html(f'<p class="reading-notes">{escape(text)}</p>')
 
 
 def show_preview(workspace: Workspace, chosen: tuple[str, ...]) -> None:

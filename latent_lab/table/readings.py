@@ -11,6 +11,7 @@ from latent_lab.table.markup import Reading, doubts, number, p_value, precise
 from latent_lab.table.settings import MODEL_NAMES
 
 MOST_DESCRIBED = 6
+CLOSE_CALL = 0.05  # an eigenvalue within this share of its threshold
 SCORES = {
     "PCA": Reading(
         "A score is a row's coordinate along a direction of greatest variance.", "pca-3d"
@@ -169,7 +170,7 @@ def _on_factor_fit(fa: FactorAnalysis) -> list[Reading]:
         readings.append(Reading(text, "fa-model"))
     if np.isfinite(fa.p_value):
         verdict = "rejects" if fa.p_value < 0.05 else "does not reject"
-        grade = "close" if fa.rmsea <= 0.06 else "fair" if fa.rmsea <= 0.08 else "poor"
+        grade = "close" if fa.rmsea <= 0.05 else "fair" if fa.rmsea <= 0.08 else "poor"
         text = (
             f"The χ² test {verdict} an exact fit ({p_value(fa.p_value)}). Many rows expose any "
             f"small misfit, so see also its size: an RMSEA of {fa.rmsea:.3f} is a {grade} fit."
@@ -188,6 +189,9 @@ def on_k(parallel: ParallelAnalysis, validation: CrossValidation | None) -> list
         f"Parallel analysis keeps {counted(parallel.k, 'component')}: those whose eigenvalues beat "
         "95% of tables of pure noise of the same size."
     )
+    beside = slice(max(parallel.k - 1, 0), parallel.k + 1)
+    if np.any(np.abs(parallel.observed[beside] / parallel.thresholds[beside] - 1) < CLOSE_CALL):
+        text += " It is a close call, so look at the neighbouring k too."
     readings = [Reading(" ".join([text, *parallel.notes]), "pca-how-many")]
     if validation:
         gaps = validation.log_likelihoods.max() - validation.log_likelihoods

@@ -18,6 +18,7 @@ MOST_POINTS = 3000
 MOST_ARROWS = 15
 MOST_TRACKS = 8
 SYMBOLS = ("circle", "square", "diamond", "cross", "circle-open", "square-open", "diamond-open")
+LEFT_OVER = ("(blank)", "(other)")
 HOVER = "%{text}<br>%{x:.3g}, %{y:.3g}"
 
 
@@ -47,7 +48,10 @@ def score_space(analysis: Analysis, shown: Sequence[int], colour: str | None) ->
         f"{letter}axis": {
             "title": {"text": plain(analysis.names[j], 20)},
             "color": "var(--muted)",
-            "gridcolor": "var(--muted)/0.4",
+            "gridcolor": "var(--muted)",
+            "gridwidth": 1,
+            "nticks": 5,
+            "zeroline": False,
             "showspikes": False,
             "tickfont": {"size": 11},
         }
@@ -59,7 +63,7 @@ def score_space(analysis: Analysis, shown: Sequence[int], colour: str | None) ->
 
 def score_tracks(analysis: Analysis, colour: str | None) -> Figure:
     """Each score against the row's place in the file, which shows signals, drift and batches."""
-    table, rows = analysis.data.table, at_most(analysis.rows, MOST_POINTS)
+    table, rows = analysis.data.table, analysis.rows[:MOST_POINTS]
     scores, places = analysis.scores(rows)[:, :MOST_TRACKS], table.row_numbers[rows]
     across = axis("Row of the file", zeroline=False)
     if scores.shape[1] == 1:
@@ -122,7 +126,7 @@ def _points(table: Table, rows: Indices, at: Array, colour: str | None) -> list[
             {"color": PALETTE[i], "symbol": SYMBOLS[i % len(SYMBOLS)]},
             name=plain(name, 24),
         )
-        for i, name in enumerate(groups.unique())
+        for i, name in enumerate(sorted(set(groups), key=lambda name: (name in LEFT_OVER, name)))
     ]
 
 

@@ -18,8 +18,8 @@ MODEL_NAMES = {
 }
 NOUNS = {"PCA": "component", "PPCA": "latent dimension", "FA": "factor", "ICA": "source"}
 LARGEST_K = 50
+LARGEST_DEFAULT_K = 20
 MOST_GROUPS = 10
-ENOUGH_COMPLETE = 0.8  # with a smaller share of complete rows, PCA and ICA fill the gaps in
 
 GROUP_CODE = re.compile(
     r"sex|gender|group|class|label|target|species|cluster|condition|treatment|school|grade|"
@@ -88,11 +88,6 @@ def default_colour(table: Table) -> str | None:
     return next(filter(GROUP_CODE.fullmatch, background_columns(table)), None)
 
 
-def default_complete_only(data: Measurements, model: str) -> bool:
-    enough = len(data.complete_rows) >= ENOUGH_COMPLETE * len(data.observed_rows)
-    return model in ("PCA", "ICA") and enough
-
-
 def largest_k(data: Measurements, model: str, complete_only: bool) -> int:
     d = len(data.columns)
     n = d + 1 if data.is_matrix else len(data.rows(complete_only))
@@ -103,6 +98,7 @@ def largest_k(data: Measurements, model: str, complete_only: bool) -> int:
 
 def default_k(suggested: int, d: int, model: str) -> int:
     """A picture needs two axes, but FA gets no more factors than the data support and identify."""
+    suggested = min(suggested, LARGEST_DEFAULT_K)
     if model != "FA":
         return max(suggested, 2)
     return max((k for k in range(1, suggested + 1) if degrees_of_freedom(d, k) >= 0), default=1)

@@ -20,6 +20,7 @@ from latent_lab.table.workspace import Workspace
 
 SCORES, LOADINGS, FIT, HOW_MANY, COMPARE = "Scores", "Loadings", "Fit", "How many?", "Compare"
 DATA, DOWNLOAD = "Data", "Download"
+QUICK_TO_VALIDATE = 20_000  # cells
 
 
 def show_tabs(
@@ -31,10 +32,8 @@ def show_tabs(
         names = [name for name in names if name not in (SCORES, COMPARE)]
     key = workspace.key("tab")
     # Streamlit forgets the open tab during a visit to another page.
-    remembered = st.session_state.get(f"{key}-last")
-    default = remembered if remembered in names and key not in st.session_state else None
-    if default:
-        st.session_state[key] = default
+    wanted = st.session_state.get(key) or st.session_state.get(f"{key}-last")
+    st.session_state[key] = wanted if wanted in names else names[0]
     for name, tab in zip(names, st.tabs(names, key=key, on_change="rerun"), strict=True):
         if not tab.open:
             continue
@@ -74,7 +73,7 @@ def _show_result(workspace: Workspace, name: str, analysis: Analysis, colour: st
     view = _views(analysis, colour)[name]()
     with picture:
         show_stage(view.draw, workspace.key(slug), private=True)
-    basis = [] if name == COMPARE else [rows_used(analysis), *doubts(analysis.notes)]
+    basis = [] if name in (HOW_MANY, COMPARE) else [rows_used(analysis), *doubts(analysis.notes)]
     st.html(readings_html([*basis, *view.readings]) + listings_html(view.listings))
 
 
@@ -96,7 +95,8 @@ def _show_downloads(workspace: Workspace, analysis: Analysis, colour: str | None
         del makers[SCORES], makers[COMPARE]
     elif not st.checkbox(
         "Put cross-validation and the comparison of models in the report",
-        key=workspace.key("thorough"), persist_state="session", value=data.values.size <= 20_000,
+        data.values.size <= QUICK_TO_VALIDATE,
+        key=workspace.key("thorough"), persist_state="session",
     ):  # fmt: skip
         del makers[COMPARE]
         makers[HOW_MANY] = partial(views.how_many, analysis, validate=False)

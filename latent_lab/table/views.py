@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from latent_core import FactorAnalysis, InputError
+from latent_core.cross_validation import DEFAULT_LARGEST_K
 from latent_lab.stage import Controls, Row, Scene
 from latent_lab.table import column_charts, evidence, evidence_charts, listings, readings
 from latent_lab.table.analysis import Analysis
@@ -59,9 +60,10 @@ def scores(analysis: Analysis, colour: str | None) -> View:
             caption += " Each point is a row. Drag to turn them."
         else:
             picture = score_tracks(analysis, colour)
-            caption += f" The first {MOST_TRACKS} are drawn." * (k > MOST_TRACKS)
+            caption += f" The first {MOST_TRACKS} have a track." * (k > MOST_TRACKS)
         if n > MOST_POINTS:
-            caption += f" A random {MOST_POINTS:,} rows are drawn; all {n:,} were fitted."
+            which = "The first" if kind == "rows" else "A random"
+            caption += f" {which} {MOST_POINTS:,} rows are drawn; all {n:,} were fitted."
         return Scene(picture, caption=caption)
 
     by_row = [{"view": "rows"}] * (analysis.settings.model == "ICA" and k > 1)
@@ -124,7 +126,7 @@ def fit(analysis: Analysis) -> View:
 
 def how_many(analysis: Analysis, *, validate: bool = True) -> View:
     data, settings = analysis.data, analysis.settings
-    parallel = evidence.suggest_k(data, settings.complete_only, settings.n)
+    parallel = evidence.suggest_k(data, settings.n)
     charts, validation, notes = [evidence_charts.scree_chart(parallel)], None, []
     caption = f"Parallel analysis suggests k = {parallel.k}"
     if validate and not data.is_matrix:
@@ -136,6 +138,7 @@ def how_many(analysis: Analysis, *, validate: bool = True) -> View:
             model = "FA" if settings.model == "FA" else "PPCA"
             charts.append(evidence_charts.validation_chart(validation, model))
             caption += f", and held-out likelihood k = {validation.k}"
+            caption += " or more" * (validation.k == DEFAULT_LARGEST_K)
             if (used := len(evidence.held_out_rows(data, analysis.rows))) < len(analysis.rows):
                 notes.append(f"Cross-validation drew on a random {used:,} rows.")
     scene = Scene(Row(charts), caption=f"{caption}.")

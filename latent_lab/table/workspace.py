@@ -68,8 +68,9 @@ class Workspace:
                 self.problem = Problem(source.name, str(error), error.choices, source)
             except InputError as error:
                 self.problem = Problem(source.name, str(error))
-            self.waiting = None
-            self.attempts += 1
+            finally:
+                self.waiting = None
+                self.attempts += 1
 
     def measurements(self, columns: tuple[str, ...]) -> Measurements:
         """Only one choice of columns is held, with its results. The lessons get it too."""
@@ -81,7 +82,7 @@ class Workspace:
 
     def _open(self, source: Source, table: Table) -> None:
         if len(table.columns) < 2 and not any(c.convertible for c in table.skipped_columns):
-            choose(table, table.columns)  # refuses
+            raise InputError("It has only one column of numbers, and these models need two.")
         is_same_table = source.data is self.source.data and table.sheet == self.table.sheet
         if not (is_same_table and table.file_columns == self.table.file_columns):
             session = visitor.belongings()

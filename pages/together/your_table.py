@@ -39,7 +39,7 @@ def show() -> None:
         with model_options:
             settings = replace(form.options(data, model), n=n)
         with progress:
-            suggested = suggested_k(data, settings)
+            suggested = suggested_k(data, n)
         with model_box:
             settings = replace(settings, k=form.k(data, settings, suggested))
         with progress:

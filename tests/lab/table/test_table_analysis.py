@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+from scipy.stats import norm
+from sklearn.decomposition import PCA, FactorAnalysis
+
+from latent_core import InputError
+from latent_lab.table import evidence, results
+from latent_lab.table.matrix import parallel_analysis_of_matrix, pca_of_matrix
+from latent_lab.table.settings import background_columns, default_colour, default_k
+from tests.support.tables import analysed, survey
+
+ITEMS = list("abcdef")
+
+
+@pytest.mark.parametrize("standardise", [True, False])
+def test_pca_agrees_with_scikit_learn(standardise):
+    x = survey()[ITEMS]
+    _, found = analysed(x, standardise=standardise)
+    z = x / x.std() if standardise else x
+    peer = PCA(2).fit(z)
+    rebuilt = peer.inverse_transform(peer.transform(z))
+    assert np.allclose(found.scores(found.rows), peer.transform(z))
+    assert np.allclose(found.fit.explained, rebuilt.var(axis=0) / z.var(ddof=0))
+
+
+def test_icas_loadings_regress_the_standardised_columns_on_the_sources():
+    x = survey()[ITEMS]
+    _, found = analysed(x, "ICA")
+    slopes, errors, *_ = np.linalg.lstsq(found.scores(found.rows), (x - x.mean()) / x.std(ddof=0))
+    assert np.allclose(found.fit.loadings, slopes.T)
+    assert np.allclose(found.fit.explained, 1 - errors / len(x))
+
+
+def test_scaled_loadings_are_correlations_with_the_scores():
+    x = survey()[ITEMS]
+    _, found = analysed(x, unit_vectors=False)
+    correlations = np.corrcoef(x.T, found.scores(found.rows).T)[:6, 6:]
+    assert np.allclose(found.fit.loadings, correlations, atol=1e-6)
+
+
+def test_communalities_agree_with_scikit_learn():
+    x = survey()[ITEMS]
+    peer = FactorAnalysis(2, tol=1e-9, svd_method="lapack").fit(x / x.std(ddof=0))
+    found = analysed(x, "FA", rotation="oblimin")[1].fit
+    assert np.allclose(found.explained, 1 - peer.noise_variance_, atol=1e-3)
+    assert found.shares.sum() == pytest.approx(found.explained.mean())
+
+
+@pytest.mark.parametrize("model", ["PCA", "PPCA", "FA", "ICA"])
+def test_a_corrupted_cell_makes_its_row_the_worst(model):
+    frame = survey(missing=0.01)
+    frame.loc[40, "c"] += 20
+    worst = evidence.worst_rows(analysed(frame, model)[1])
+    assert (worst.rows[0], worst.columns[0]) == (40, 2)
+
+
+def test_ica_names_an_outlier_by_its_row_in_the_file():
+    frame = survey(400)
+    frame.loc[:9, "a"] = np.nan
+    frame.loc[40, ITEMS] = [5000, -3000, 800, 9000, -7000, 100]
+    notes = analysed(frame, "ICA", complete_only=True)[1].notes
+    assert any(note.startswith("Rows far from all the others: 42.") for note in notes)
+
+
+def test_a_matrix_gives_what_its_rows_give():
+    x = survey()[ITEMS]
+    pca = pca_of_matrix(x.cov().to_numpy(), 2, standardize=False)
+    assert np.allclose(pca.components, PCA(2).fit(x).components_)
+    of_rows = evidence.suggest_k(analysed(x)[1].data, None)
+    of_matrix = parallel_analysis_of_matrix(x.cov().to_numpy(), len(x))
+    assert of_matrix.k == of_rows.k == 2
+    assert np.allclose(of_matrix.thresholds, of_rows.thresholds)
+    with pytest.raises(InputError, match="negative eigenvalue"):
+        pca_of_matrix(
+            np.array([[1, 0.9, -0.9], [0.9, 1, 0.9], [-0.9, 0.9, 1]]), 2, standardize=True
+        )
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("truth", ["FA", "ICA"])
+def test_the_model_that_made_the_data_wins_the_comparison(truth, seed):
+    rng = np.random.default_rng(seed)
+    z = rng.standard_normal((500, 2)) if truth == "FA" else rng.exponential(size=(500, 2)) ** 2
+    noise = np.geomspace(0.2, 2, 6) if truth == "FA" else 0.3
+    frame = survey(500)
+    frame[ITEMS] = z @ rng.standard_normal((2, 6)) + noise * rng.standard_normal((500, 6))
+    found = evidence.compare_models(analysed(frame)[1].data, 2, standardise=False)
+    assert found.models[found.log_likelihoods.argmax()] == truth
+    if truth == "FA":
+        x = frame[ITEMS].to_numpy()
+        in_sample = norm.logpdf(x, x.mean(axis=0), x.std(axis=0)).sum(axis=1).mean()
+        assert in_sample - 0.1 < found.log_likelihoods[0] < in_sample
+
+
+def test_coded_groups_and_age_beside_items_are_background():
+    frame = survey()[ITEMS].assign(sex=np.resize([1, 2], 150), ageyr=np.resize([11, 13, 12], 150))
+    table = analysed(frame)[1].data.table
+    assert (background_columns(table), default_colour(table)) == (["sex"], "sex")
+    battery = frame.rename(columns={name: f"x{j}" for j, name in enumerate(ITEMS)})
+    assert background_columns(analysed(battery)[1].data.table) == ["sex", "ageyr"]
+
+
+def test_default_k_draws_a_plane_and_keeps_fa_identified():
+    assert [default_k(0, 4, "PCA"), default_k(2, 4, "FA"), default_k(3, 9, "FA")] == [2, 1, 3]
+
+
+def test_results_are_computed_once_and_bounded():
+    kept, computed = results.Results(), []
+
+    def get(key, size=1):
+        return kept.get(
+            key, lambda progress: computed.append(key) or np.zeros(size), "", slow=False
+        )
+
+    for key in [0, 0, *range(1, results.MOST_RESULTS + 1), 0]:
+        get(key)
+    assert computed.count(0) == 2
+    for key in "abcdea":
+        get(key, results.MOST_BYTES // 8)
+    assert computed.count("a") == 2
