@@ -83,7 +83,7 @@ def choose_sounds(ui: Controls) -> list[str]:
         if j >= 2:
             free[NOBODY] = "Nobody"
             default = default if j < len(first) else NOBODY
-        key = ui.choice(f"s{j + 1}", f"Source s{digit}", free, default)
+        key = ui.choice(f"s{j + 1}", f"Source s{digit}", free, default, menu=True)
         if key == NOBODY:
             break
         chosen.append(key)

@@ -61,7 +61,7 @@ def trials(seed: int) -> dict[tuple[str, str], tuple[Duet, Array]]:
 
 
 def draw(ui: Controls) -> Scene:
-    assumed = ui.choice("assumed", "The assumed CDF", ASSUMED)
+    assumed = ui.choice("assumed", "Assumed CDF", ASSUMED, menu=True)
     true = ui.choice("true", "The true sources", TRUE)
     step = ui.scrubber("step", "Updates", STEPS, STEPS[-1], text="{:.0f}", fps=5)
     probe = ui.scrubber("y", "Read the slope at y", Y, 1, text="{:z.1f}")
