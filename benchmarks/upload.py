@@ -6,6 +6,7 @@ The real page runs, without a browser: its time covers reading, parallel analysi
 widgets and the encoded picture. It leaves out the transfer and the browser's own drawing.
 """
 
+import gc
 import resource
 import sys
 import time
@@ -46,10 +47,17 @@ def peer(data: bytes) -> PCA:
     return pca
 
 
+def open_page() -> TablePage:
+    """Set up as the server does: one BLAS thread, and the modules out of the collector's way."""
+    threadpool_limits(1)
+    page = TablePage()
+    gc.freeze()
+    return page
+
+
 def cost(n: int) -> tuple[float, int]:
     """The processor time and the rise in peak memory of one upload. Needs a process of its own."""
-    threadpool_limits(1)
-    page, data = TablePage().upload(make_csv(BLOCK)[:100_000]), make_csv(n)
+    page, data = open_page(), make_csv(n)
     before, start = psutil.Process().memory_info().rss, time.process_time()
     page.upload(data)
     seconds = time.process_time() - start
@@ -65,7 +73,7 @@ def main() -> None:
             seconds, memory = process.submit(cost, n).result()
         print(f"{n:>7,}×{COLUMNS}{seconds:>8.2f} s{memory / 1e6:>8.0f} MB", flush=True)
 
-    page, data, ks = TablePage(), make_csv(100_000), count(FACTORS + 1)
+    page, data, ks = open_page(), make_csv(100_000), count(FACTORS + 1)
     # A copy of the bytes, so that each round is a new table to the page.
     times = race({"ours": lambda: page.upload(bytes(bytearray(data))), "peer": lambda: peer(data)})
     eigenvalue = f"{times['peer'].result.explained_variance_[0]:.3f}"

@@ -46,7 +46,7 @@ def scores(analysis: Analysis, colour: str | None) -> View:
         kind = ui.choice("view", "View", kinds) if k > 1 else "rows"
         axes = {"plane": ("Across", "Up"), "space": ("Across", "Back", "Up"), "rows": ()}[kind]
         shown = [
-            int(ui.choice(f"axis{j}", label, names, str(j))) if k > len(axes) else j
+            int(ui.choice(f"axis{j}", label, names, str(j), menu=True)) if k > len(axes) else j
             for j, label in enumerate(axes)
         ]
         caption = readings.summary(analysis)

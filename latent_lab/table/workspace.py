@@ -9,6 +9,7 @@ from latent_core import InputError
 from latent_core.io import AmbiguousTableError, Choice, Table, read_table
 from latent_lab import visitor
 from latent_lab.datasets import SAMPLE_TABLES, SampleTable
+from latent_lab.memory import require_room
 from latent_lab.table.measurements import Measurements, choose
 from latent_lab.work import heavy_work, shared
 
@@ -112,4 +113,5 @@ def open_sample(title: str) -> tuple[Source, Table]:
 def _read(source: Source) -> Table:
     if source.sample and not source.options:
         return open_sample(source.sample.title)[1]
+    require_room()
     return read_table(source.data, source.name, **source.options)

@@ -52,11 +52,11 @@ def test_upload_to_report_with_odd_text(visit, tmp_path):
 def test_a_sheets_name_stays_text_on_its_button(visit, tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         pd.DataFrame({"notes": ["none", "at all"]}).to_excel(book, sheet_name="notes", index=False)
-        survey(20).to_excel(book, sheet_name="$a$ _b_ `c` <b>", index=False)
+        survey(2).to_excel(book, sheet_name="$a$ _b_ `c` <b>", index=False)
     page = visit("your-table", **PHONE)
     upload(page, (tmp_path / "book.xlsx").read_bytes(), "book.xlsx")
     page.get_by_role("button", name="Read the sheet $a$ _b_ `c` <b>", exact=True).click()
-    expect(page.locator(".opened")).to_contain_text("20 rows")
+    expect(page.locator(".opened")).to_contain_text("2 rows")
     assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
