@@ -71,7 +71,7 @@ def cloud_marks(step: Scrubber, run: Run, x: Array, s: Array) -> list[Mark]:
         ),
     ]  # fmt: skip
     if len(s) == 2:
-        noise = ellipse(origin, np.eye(2)) * np.sqrt(run.noise)[:, None]
+        noise = ellipse(origin, np.eye(2))[::2] * np.sqrt(run.noise)[:, None]
         marks.insert(2, Path(step.each(noise), role="residual", width=0, fill=0.11, legend="Ψ"))
         marks += one_posterior(step, run, x[np.argmax(x[:, 1] - 0.3 * x[:, 0])])
     return [*marks, loading_arrow(step, w)]
@@ -148,18 +148,20 @@ def covariance_scatter(step: Scrubber, run: Run, s: Array) -> Chart:
 
 def climb_chart(step: Scrubber, climb: Array, lowest: float, best: float) -> Chart:
     """The log-likelihood at every half-step, with a handle that scrubs them."""
-    trace, room = curve(step.values / 2, climb), max(best - lowest, 1e-3)
+    trace, room = curve(step.values / 2 + 1, climb), max(best - lowest, 1e-3)
     marks = [
         Rule(y=best, role="truth", label="best"),
         Path(trace, role="model", name="log-likelihood"),
         step.handle(trace, "The half-step"),
     ]
-    x = Axis(0, step.values[-1] / 2, "iteration")
+    # Most happens early, so the axis is logarithmic in the iteration plus 1.
+    ticks = [(i + 1, str(i)) for i in (0, 1, 3, 8, 20)]
+    x = Axis(0.85, trace[-1, 0], "iteration", ticks=ticks, log=True)
     return Chart(marks, x, Axis(lowest - 0.05 * room, best + 0.25 * room), title="Log-likelihood")
 
 
 def active_formula(step: Scrubber, run: Run) -> list[Frames]:
-    """The two lines of the current half-step, with their values where those fit on a line."""
+    """The two lines of the current half-step, with as many of their values as fit."""
     d, k = run.w.shape[1:]
 
     def values(numbers: Array, fits: bool, after: str = "") -> Sequence[str]:
@@ -171,6 +173,10 @@ def active_formula(step: Scrubber, run: Run) -> list[Frames]:
     small = d <= 3 and k == 1
     gain, w = values(run.gain[:, 0], small), values(run.w[..., 0], small, r"^\top")
     v, noise = values(run.v[:, 0], k == 1), values(run.noise, small)
+    if k > 1:
+        v = [rf",\ V_{{11}}={value:.2f}" for value in run.v[:, 0, 0]]
+    if not small:
+        noise = [rf",\ \text{{mean }}{value:.2f}" for value in run.noise.mean(axis=1)]
     first = by_half(
         step,
         r"\text{Start:}\quad\model{W%s}"
@@ -181,7 +187,7 @@ def active_formula(step: Scrubber, run: Run) -> list[Frames]:
     )
     second = by_half(
         step,
-        r"\residual{\Psi=\tfrac12\operatorname{diag}S%s}",
+        r"\residual{\Psi=\text{the rest of each variance}%s}",
         r"\latent{V=I-KW%s}",
         r"\residual{\Psi=\operatorname{diag}(S-WKS)%s}",
     )

@@ -102,6 +102,12 @@ def run_em(s: Array, w: Array, noise: Array, iterations: int, maximise: MStep = 
     return Run(*map(np.array, zip(*iterates, strict=True)))
 
 
+def starting_noise(s: Array, w: Array) -> Array:
+    """A Ψ to go with a guess for W: the rest of each variance, but a quarter of it at least."""
+    rest: Array = s.diagonal() - (w**2).sum(axis=1)
+    return rest.clip(s.diagonal() / 4)
+
+
 def exact_loadings(s: Array, count: int = 24) -> Array:
     """In 2-D, some of the W (count×2) that give C = S: W₁W₂ = S₁₂, and Ψ makes up the rest."""
     first = np.geomspace(abs(s[0, 1]) / np.sqrt(s[1, 1]), np.sqrt(s[0, 0]), count)

@@ -9,7 +9,7 @@ from latent_core.arrays import Array
 from latent_core.clouds import sample_factor_model
 from latent_core.gaussian import mean_log_likelihood, model_covariance
 from latent_core.moments import mean_and_covariance
-from latent_core.textbook.em import Run, e_step, em, exact_loadings, m_step, run_em
+from latent_core.textbook.em import Run, e_step, em, exact_loadings, m_step, run_em, starting_noise
 from latent_core.textbook.excerpt import complete_excerpt
 from latent_lab import em_panels as panels
 from latent_lab import tex, visitor
@@ -33,9 +33,9 @@ from latent_lab.work import shared
 
 CODE = (e_step, m_step, em)
 VIEWS = {"2d": "2-D", "3d": "3-D", "own": "Your table"}
-ITERATIONS, POINTS = {"2d": 18, "3d": 18, "own": 30}, 40
+ITERATIONS, POINTS = {"2d": 20, "3d": 20, "own": 30}, 40
 TRUE_W, TRUE_NOISE = np.array([[1.8], [1.2], [1.0]]), np.array([0.8, 1.0, 0.6])
-LIMIT, THIRD_LOADING = 2.5, 0.0  # of the start
+FIRST_GUESS, LIMIT = np.array([[-0.7], [1.2], [0.0]]), 2.5
 MOST_ROWS, MOST_COLUMNS, ROWS_DRAWN = 5000, 16, 20
 START = (
     "The start is a guess. Press Step: E infers each point's z, then M refits the model to them."
@@ -55,8 +55,10 @@ def draw(ui: Controls) -> Scene:
 
 def cloud(ui: Controls, step: Scrubber, d: int) -> Scene:
     x, s, lowest, best = sample(ui.seed, d)
-    start, handle = ui.handle("w", "The start", (-0.7, 1.6), low=-LIMIT, high=LIMIT, label="start")
-    w = np.append(start, THIRD_LOADING)[:d, None]
+    start, handle = ui.handle(
+        "w", "The start", FIRST_GUESS[:2, 0], low=-LIMIT, high=LIMIT, label="start"
+    )
+    w = np.append(start, FIRST_GUESS[2])[:d, None]
     run = run_from(w, s, step)
     marks, reach = panels.cloud_marks(step, run, x, s), 1.05 * np.abs(x).max()
     trail = panels.trail(step, run.w[:, :2, 0], "model")
@@ -71,7 +73,7 @@ def cloud(ui: Controls, step: Scrubber, d: int) -> Scene:
         main = Plane([*marks, handle], Axis(-wide, wide, "x₁"), Axis(-tall, tall, "x₂"))
         first = panels.regression_chart(step, run, x, 0, reach)
     else:
-        main = Space(marks, reach, eye=(0.95, -1.32, 0.45))
+        main = Space(marks, reach)
         tip: Mark = panels.loading_arrow(step, run.w[:, :2, 0])
         first = Plane(
             [trail, tip, handle], Axis(-LIMIT, LIMIT, "W₁"), Axis(-LIMIT, LIMIT + 1, "W₂"),
@@ -122,7 +124,7 @@ def own_table(ui: Controls, step: Scrubber) -> Scene:
 
 
 def run_from(w: Array, s: Array, step: Scrubber) -> Run:
-    return run_em(s, w, s.diagonal() / 2, len(step.values) // 2).half_steps()
+    return run_em(s, w, starting_noise(s, w), len(step.values) // 2).half_steps()
 
 
 def scene(
@@ -155,11 +157,11 @@ def scene(
 
 @shared(128)
 def sample(seed: int, d: int) -> tuple[Array, Array, float, float]:
-    """Centred points, their S, and the log-likelihoods of a very bad start and the best fit."""
+    """Centred points, their S, and the range of log-likelihoods to show."""
     _, x = sample_factor_model(np.random.default_rng(seed), POINTS, TRUE_W[:d], TRUE_NOISE[:d])
     mean, s = mean_and_covariance(x)
-    corner = np.array([[-LIMIT], [LIMIT], [THIRD_LOADING]])[:d]
-    lowest = mean_log_likelihood(s, model_covariance(corner, s.diagonal() / 2))
+    w = FIRST_GUESS[:d]
+    lowest = mean_log_likelihood(s, model_covariance(w, starting_noise(s, w))) - 0.2
     return x - mean, s, lowest, best_log_likelihood(s, POINTS, 1)
 
 

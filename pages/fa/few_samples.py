@@ -55,7 +55,7 @@ def draw(ui: Controls) -> Scene:
     marks: list[Mark] = [
         Path(curve([1, D, D, 1], [low, low, high, high]), role="source4", width=0, fill=0.07),
         Rule(x=D, role="source4"),
-        Label((7.5, high), "n ≤ d: S is singular", role="source4", side="right"),
+        Label((7.5, high), "n ≤ d", role="source4", side="right"),
         Rule(x=n.each(n.values), role="ink", dashed=False, width=1),
     ]
     for model in sorted(scores, key=lambda model: -scores[model][-1]):  # labels stack in order

@@ -51,15 +51,9 @@ def draw(ui: Controls) -> Scene:
     marks += [
         Points(w[:5], size=5, role="source1", legend="sociability items", name="first items"),
         Points(w[5:], size=5, role="source2", shape="square", legend="worry items"),
-        *(
-            Label(
-                w[i] + (0, 0.1 * np.sign(w[i, 1])),
-                names[i],
-                role="ink",
-                side="left" if w[i, 0] > 0 else "right",
-            )
-            for i in (0, 4, 5, 9)
-        ),
+        Label(w[0] + (0, 0.1), names[0], role="ink", side="right"),
+        Label(w[5] + (0, 0.1), names[5], role="ink", side="left"),
+        *(Label(w[i] - (0, 0.12), names[i], role="ink") for i in (4, 9)),
         angle.handle(0.3 * axes[:, 0], "The axes", role="latent"),
     ]
     mixed = (np.abs(loadings) > NOTABLE).all(axis=-1).sum(axis=-1)

@@ -21,7 +21,7 @@ def model_of(page):
 
 @each_seed
 @each_view
-@pytest.mark.parametrize("start", [(-0.7, 1.6), (2.5, -2.5), (0.05, 0.01)])
+@pytest.mark.parametrize("start", [(-0.7, 1.2), (2.5, -2.5), (0.05, 0.01)])
 def test_the_drawn_likelihood_is_real_and_never_falls(seed, view, start):
     page = show("fa-em", seed=seed, view=view, w=start, step=4)
     climb = page.find("log-likelihood").at[:, 1]
@@ -56,13 +56,15 @@ def test_e_draws_each_points_posterior_and_m_regresses_on_them(seed, view):
 
 @each_seed
 def test_in_2d_different_starts_reach_c_equal_to_s_with_different_w(seed):
-    ends = [show("fa-em", seed=seed, w=start, step=36) for start in ((2.5, 0), (0, 2.5))]
+    ends = [show("fa-em", seed=seed, w=start, step=40) for start in ((2.5, 0), (0, 2.5))]
     for page in ends:
         s = np.cov(page.find("data").at.T, bias=True)
         np.testing.assert_allclose(page.find("entries of S").end[:, 1], s[np.triu_indices(2)])
         np.testing.assert_allclose(model_of(page)[1], s, rtol=0.03)
         assert "not identified" in page.scene.caption
-    assert np.abs(model_of(ends[0])[0] - model_of(ends[1])[0]).max() > 0.1
+    perfect = ends[0].find("perfect W").at[:, 0]
+    first, second = (model_of(page)[0][0] for page in ends)
+    assert first - second > 0.2 * np.ptp(perfect[perfect > 0])
 
 
 def bring(monkeypatch, values):
