@@ -12,6 +12,14 @@ import { atFrame, decode } from "./wire.js";
 
 let made = 0;
 
+/** Streamlit marks its root with the state of the websocket. @param {() => void} act */
+function whenReconnected(act) {
+  const root = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
+  const observer = new MutationObserver(() => root.dataset.testConnectionState === "CONNECTED" && act());
+  observer.observe(root, { attributeFilter: ["data-test-connection-state"] });
+  return observer;
+}
+
 export class Stage {
   /** @param {Component} component @param {Answer} first */
   constructor(component, first) {
@@ -46,6 +54,7 @@ export class Stage {
     this.root.onpointerdown = ({ target, button }) => {
       this.state.dragging = !button && /** @type {Element} */ (target).matches('.handle, [type="range"]');
     };
+    this.connection = whenReconnected(() => this.state.repeat());
     /** @type {string | undefined} */
     this.scheme = undefined;
     this.downloaded = first.serial;
@@ -115,6 +124,7 @@ export class Stage {
 
   destroy() {
     this.leaving.abort();
+    this.connection.disconnect();
     this.controls.destroy();
     this.layout.destroy();
     this.root.remove();

@@ -50,6 +50,12 @@ export class State {
     this.send({ serial: ++this.serial, state: { ...this.values }, dragging: this.dragging, ...extras });
   }
 
+  /** A request may have been lost with the connection. */
+  repeat() {
+    this.waiting = false;
+    this.request();
+  }
+
   release() {
     this.dragging = false;
     if (this.answer.awaitsRelease && !this.waiting) this.request();
