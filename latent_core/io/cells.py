@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -56,13 +55,9 @@ def read_cells(grid: Grid, decimal: str) -> Cells:
     height, width = grid.shape
     values = np.empty(height * width)
     kinds = np.empty(height * width, dtype=np.int8)
-
-    def read(columns: range) -> None:
+    for columns in _batches(grid):
         span = slice(columns.start * height, columns.stop * height)
         values[span], kinds[span] = _read_block(_block(grid, columns), decimal)
-
-    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:  # Arrow releases the GIL
-        list(pool.map(read, _batches(grid)))
     cells = Cells(values.reshape(width, height).T, kinds.reshape(width, height).T)
     if grid.stored is not None:
         stored = np.isfinite(grid.stored)
