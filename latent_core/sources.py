@@ -42,14 +42,22 @@ def draw(kinds: Sequence[str], n: int, *, seed: int = 0, autocorrelation: ArrayL
 
 def morph(kind: str, amount: float, n: int, k: int = 2, *, seed: int = 0) -> Array:
     """Sources (n×k) of one `kind` at `amount` 0, Gaussian at 1; each sample moves smoothly."""
-    shape = _shape(kind)
+    return bend(draw(["gaussian"] * k, n, seed=seed), kind, [amount])[0, ...]
+
+
+def bend(gaussian: Array, kind: str, amounts: ArrayLike) -> Array:
+    """Standard normal values bent into `kind`, then moved each of `amounts` of the way back.
+
+    The result has a leading axis for the amounts, and variance 1 at each of them.
+    """
+    shape, back = _shape(kind), np.asarray(amounts, dtype=float)
 
     def blend(z: Array) -> Array:
-        return (1 - amount) * shape(z) + amount * z
+        return np.asarray(np.multiply.outer(1 - back, shape(z)) + np.multiply.outer(back, z))
 
     grid = np.linspace(-8, 8, 3201)
-    variance = np.average(blend(grid) ** 2, weights=np.exp(-(grid**2) / 2))
-    return blend(draw(["gaussian"] * k, n, seed=seed)) / float(np.sqrt(variance))
+    variances = np.average(blend(grid) ** 2, axis=1, weights=np.exp(-(grid**2) / 2))
+    return np.asarray((blend(gaussian).T / np.sqrt(variances)).T)
 
 
 def mix(sources: Array, mixing: ArrayLike) -> Array:

@@ -34,8 +34,14 @@ def fourth_power(y: Array) -> Array:
 
 def contrast_curve(white: Array, angles: Array, G: Contrast = fourth_power) -> Array:
     """E G(y) − E G(ν), for y the projection of `white` (n×2) at each angle and ν Gaussian."""
-    y = white @ np.array([np.cos(angles), np.sin(angles)])
-    return np.asarray(G(y).mean(axis=0) - _WEIGHTS @ G(_NODES))
+    if G is fourth_power and len(angles) > 5:
+        # This curve holds only waves in 2θ and 4θ, so five angles fix all of it.
+        knots = np.arange(5) * np.pi / 5
+        gaps = angles[:, None] - knots
+        shares: Array = (1 + 2 * np.cos(2 * gaps) + 2 * np.cos(4 * gaps)) / 5
+        return shares @ contrast_curve(white, knots)
+    y = np.array([np.cos(angles), np.sin(angles)]).T @ white.T
+    return np.asarray(G(y).mean(axis=1) - _WEIGHTS @ G(_NODES))
 
 
 def noise_band(n: int, G: Contrast = fourth_power, level: float = 0.95) -> float:

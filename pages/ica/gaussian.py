@@ -1,0 +1,152 @@
+"""Turn a square and a disc, then melt the square until ICA can no longer find its angle."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from latent_core import sources
+from latent_core.arrays import Array
+from latent_core.gaussian import model_covariance
+from latent_core.ica_trials import angle_error, turned_mixings, whiten_without_turning
+from latent_core.textbook.ica_contrast import best_angle, contrast_curve, noise_band
+from latent_lab import tex
+from latent_lab.figures import curve, direction
+from latent_lab.stage import (
+    Arrow,
+    Axis,
+    Chart,
+    Column,
+    Controls,
+    Frames,
+    Label,
+    Mark,
+    Path,
+    Picture,
+    Points,
+    Readout,
+    Row,
+    Scene,
+    Scrubber,
+    Segments,
+)
+from latent_lab.work import shared
+
+CODE = (turned_mixings, contrast_curve, noise_band, best_angle, angle_error)
+N, SHOWN, TRIALS = 1500, 600, 30
+ANGLES = np.arange(0.0, 181, 2)
+AMOUNTS = np.r_[0:60:10, 60:101:5] / 100  # finer where the guesses fan out
+KINDS = {"uniform": "Uniform", "laplace": "Laplace"}
+VIEWS = {"white": "Whitened", "mixed": "At the microphones"}
+A = np.array([[1.3, 0.6], [0.2, 0.9]])
+BAND = noise_band(N)
+CIRCLE = np.sqrt(-2 * np.log(0.05)) * direction(np.arange(0, 361, 5))  # holds 95% of a Gaussian
+RING = {"uniform": 2.75, "laplace": 3.2}
+TICKS = {"uniform": [(0, "0"), (-1.2, "−1.2")], "laplace": [(0, "0"), (3, "3")]}
+
+
+@dataclass(frozen=True)
+class Morph:
+    """Each field has one entry for each of AMOUNTS. The last is Gaussian."""
+
+    cloud: Array
+    outline: Array
+    kurtosis: Array  # of y₁ = (Rs)₁, at each of ANGLES
+    errors: Array  # of ICA's angle, in each fresh sample
+
+
+@shared(16)
+def morphed(kind: str, seed: int) -> Morph:
+    gaussian = sources.draw(["gaussian"] * 2, N * (1 + TRIALS), seed=seed).reshape(-1, N, 2)
+    samples = sources.bend(gaussian, kind, AMOUNTS)
+    clouds = np.array([whiten_without_turning(s) for s in samples[:, 0]])
+    return Morph(
+        clouds[:, :SHOWN].copy(),
+        sources.bend(CIRCLE, kind, AMOUNTS),
+        np.array([contrast_curve(s, -np.radians(ANGLES)) for s in clouds]),
+        np.array([[angle_error(s) for s in fresh] for fresh in samples[:, 1:]]),
+    )
+
+
+def half(kind: str, data: Morph, mixing: Array, turn: Scrubber, morph: Scrubber | None) -> Column:
+    """A cloud above its contrast curve. Without `morph`, it is the Gaussian end."""
+
+    def each(values: Array) -> Array | Frames:
+        return morph.each(values) if morph else values[-1]
+
+    name, ring = ("left" if morph else "right"), RING[kind]
+    mixings = turned_mixings(mixing, np.radians(ANGLES))
+    turned = turn.each(mixings)
+    guesses = direction(data.errors[..., None] + 90 * np.arange(4)).reshape(len(AMOUNTS), -1, 2)
+    marks: list[Mark] = [
+        Points(each(data.cloud), matrix=turned, size=1.9, opacity=0.7, name=f"{name} cloud"),
+        Path(each(data.outline), matrix=turned, role="ink", width=1.5, fill=0.06, legend="AR",
+             name=f"{name} AR"),
+        Path(each(data.outline), matrix=mixing, role="residual", dashed=True, width=2.5,
+             legend="A", name=f"{name} A"),
+        Segments(each(ring * guesses), each((ring + 0.4) * guesses), matrix=turned, role="model",
+                 width=2, opacity=0.6, legend="ICA’s guesses", name=f"{name} guesses"),
+        Arrow((0, 0), (1.35, 0), matrix=turned, role="truth", label="s₁"),
+        Arrow((0, 0), (0, 1.35), matrix=turned, role="truth", label="s₂"),
+        turn.handle((ring - 0.32) * mixings[:, :, 0], f"The {name} cloud", role="truth"),
+    ]  # fmt: skip
+    wide, tall = (ring + 0.45) * np.hypot(*mixing.T)
+    curves = curve(ANGLES, data.kurtosis)
+    now = Frames((morph.name, turn.name), curves) if morph else turn.each(curves[-1])
+    contrast: list[Mark] = [
+        Path([(0, -BAND), (180, -BAND), (180, BAND), (0, BAND)], role="muted", width=0, fill=0.22,
+             name=f"{name} band"),
+        Label((90, BAND if kind == "laplace" else -BAND), "" if morph else "noise band",
+              side="above" if kind == "laplace" else "below", role="muted"),
+        Path(each(curves), role="ink", name=f"{name} contrast"),
+        Points(now, role="truth", size=6),
+    ]  # fmt: skip
+    title: str | Frames = "Gaussian"
+    if morph:
+        title = morph.each([KINDS[kind], *(f"{a:.0%} Gaussian" for a in AMOUNTS[1:])])
+    degrees = Axis(0, 180, ticks=[(a, f"{a}°") for a in range(0, 181, 45)])
+    low, high = min(data.kurtosis.min(), -BAND), max(data.kurtosis.max(), BAND)
+    margin = 0.12 * (high - low)
+    return Column(
+        [
+            Picture(marks, Axis(-wide, wide), Axis(-tall, tall), title=title, weight=2.7),
+            Chart(
+                contrast,
+                degrees,
+                Axis(low - margin, high + margin, "kurtosis κ", ticks=TICKS[kind]),
+            ),
+        ]
+    )
+
+
+def verdict(miss: float, height: float) -> str:
+    curve_is = "stands clear of" if height > 1.5 else "barely leaves" if height > 1 else "lies in"
+    guesses = "agree" if miss < 5 else "are drifting apart" if miss < 15 else "fan out"
+    return (
+        f"Left: the curve {curve_is} the noise band, and ICA’s guesses {guesses}. "
+        "Right: A and AR give one distribution, so any angle fits."
+    )
+
+
+def draw(ui: Controls) -> Scene:
+    turn = ui.scrubber("angle", "Turn the mixing by R", ANGLES, 30, text="{:.0f}°")
+    morph = ui.scrubber("morph", "Morph to Gaussian", AMOUNTS, 0, text="{:.0%}", fps=4)
+    kind = ui.choice("kind", "Sources on the left", KINDS)
+    mixing = A if ui.choice("view", "View", VIEWS) == "mixed" else np.eye(2)
+    data = morphed(kind, ui.seed)
+
+    misses = np.abs(data.errors).mean(axis=1)
+    heights = np.abs(data.kurtosis).max(axis=1) / BAND
+    products = [tex.matrix(each) for each in turned_mixings(mixing, np.radians(ANGLES))]
+    return Scene(
+        Row([half(kind, data, mixing, turn, morph), half(kind, data, mixing, turn, None)]),
+        caption=morph.each([verdict(*state) for state in zip(misses, heights, strict=True)]),
+        formula=[
+            turn.each([rf"\truth{{AR={each}}}" for each in products]),
+            rf"(AR)(AR)^\top=AA^\top={tex.matrix(model_covariance(mixing, 0))}",
+        ],
+        readouts=[
+            Readout("Mean miss, left", morph.text("{:.1f}°", misses), "model"),
+            Readout("Mean miss, right", f"{misses[-1]:.1f}°", "model"),
+            Readout("By blind guessing", "22.5°", "muted"),
+        ],
+    )

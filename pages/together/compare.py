@@ -1,0 +1,145 @@
+"""Fit all four models to the same data, and hold each against the truth."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from latent_core.arrays import Array
+from latent_core.comparison import NEW_ROWS, Outcome, judge_models, simplest_good_model, simulate
+from latent_core.scores import pooled_db
+from latent_lab import tex
+from latent_lab.figures import curve, grouped_points
+from latent_lab.stage import (
+    Arrow,
+    Axis,
+    Chart,
+    Column,
+    Controls,
+    Label,
+    Mark,
+    Path,
+    Picture,
+    Points,
+    Readout,
+    Row,
+    Scene,
+    Segments,
+)
+from latent_lab.work import shared
+
+CODE = (simulate, judge_models, simplest_good_model)
+WORLDS = {"equal": "Equal noise", "unequal": "Unequal noise", "sources": "Non-Gaussian sources"}
+LOUDNESS = np.array([8, 4, 1, 0.8, 0.6, 0.5])
+MODELS = ("PCA", "PPCA", "FA", "ICA")
+TRIALS, SHOWN, HALF = 15, 320, 2.8
+FRAME = HALF * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+LESSONS = {
+    "equal": "All four find the same plane, and none can know the axes within it.",
+    "unequal": "FA trusts each sensor as it deserves. PCA and PPCA mistake loud noise for signal.",
+    "sources": "All four find the same plane. Only ICA uses the sources’ shape to find their axes.",
+}
+
+
+@shared(48)
+def trials(world: str, sigma: float, n: int, seed: int) -> tuple[Array, list[dict[str, Outcome]]]:
+    """The first trial's z, and every trial's outcomes. The true axes take evenly spread turns."""
+    kind = "uniform" if world == "sources" else "gaussian"
+    noise = sigma * (LOUDNESS if world == "unequal" else np.ones(6))
+    tables = [
+        simulate(kind, noise, np.radians(35 + 90 * i / TRIALS), NEW_ROWS + n, seed * TRIALS + i)
+        for i in range(TRIALS)
+    ]
+    return tables[0][0][:SHOWN].copy(), [
+        {name: replace(o, scores=o.scores[:SHOWN].copy()) for name, o in judge_models(*t).items()}
+        for t in tables
+    ]
+
+
+def cloud(name: str, outcome: Outcome, quadrants: Array, centre: Array) -> list[Mark]:
+    at = outcome.scores.clip(-HALF, HALF) + centre
+    return [
+        Path(FRAME + centre, role="muted", width=1, opacity=0.5, fill=0.08),
+        *grouped_points(at, quadrants, [""] * 4, size=2.2),
+        *(
+            Arrow(centre, centre + 1.9 * axis, role="truth", label=f"z{j}", name=f"{name} axis")
+            for j, axis in zip("₁₂", outcome.axes.T, strict=True)
+        ),
+        Label(centre + np.array([-HALF, HALF - 0.45]), name, side="right", role="model", size=1.25),
+    ]
+
+
+def bars(title: str, values: Array, overall: Array, pattern: str, low: float, high: float) -> Chart:
+    """For each model, a bar to its `overall` score and a dot for each of `values` (trials×4)."""
+    marks: list[Mark] = []
+    for row, (name, column, score) in enumerate(zip(MODELS, values.T, overall, strict=True)):
+        text = "no density" if np.isnan(score) else pattern.format(score).replace("-", "−")
+        marks.append(Label((high + 0.36 * (high - low), -row), text, side="left", role="ink"))
+        if not np.isnan(score):
+            end = (np.clip(score, low, high), -row)
+            marks += [
+                Segments(
+                    (0, -row), end, role="model", width=9, opacity=0.4, name=f"{name}: {title}"
+                ),
+                Points(curve(column.clip(low, high), -row), role="model", size=2),
+            ]
+    x = Axis(low - 0.04 * (high - low), high + 0.36 * (high - low), ticks=())
+    y = Axis(-3.6, 0.6, ticks=[(-row, name) for row, name in enumerate(MODELS)])
+    return Chart(marks, x, y, title=title)
+
+
+def draw(ui: Controls) -> Scene:
+    world = ui.choice("world", "How the data arise", WORLDS, "sources")
+    sigma = ui.slider("noise", "Noise σ", np.arange(2, 9) / 10, 0.3)
+    n = int(ui.slider("n", "Rows to learn from", (30, 60, 120, 250, 500, 1000, 2000), 500))
+    z, outcomes = trials(world, sigma, n, ui.seed)
+
+    signal, separation, held_out = (
+        np.array([[getattr(trial[name], score) for name in MODELS] for trial in outcomes])
+        for score in ("signal", "separation", "log_likelihood")
+    )
+    gain = held_out - held_out[:, [MODELS.index("PPCA")]]
+    pick = simplest_good_model(dict(zip(MODELS, np.median(gain, axis=0), strict=True)))
+    quadrants = (z > 0) @ np.array([1, 2])
+    centres = (HALF + 0.1) * np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]])
+    clouds = [
+        mark
+        for name, centre in zip(MODELS, centres, strict=True)
+        for mark in cloud(name, outcomes[0][name], quadrants, centre)
+    ]
+    reach = Axis(-2 * HALF - 0.15, 2 * HALF + 0.15)
+    scorecard = [
+        bars("Signal kept", signal, signal.mean(axis=0), "{:.0%}", 0, 1),
+        bars("Sources apart (SIR)", separation, pooled_db(separation), "{:.0f} dB", 0, 50),
+        bars(
+            "Held-out log p(x), less PPCA’s",
+            gain,
+            np.median(gain, axis=0),
+            "{:+z.2f}",
+            -0.5,
+            2.5 if world == "unequal" else 0.5,
+        ),
+    ]
+    spreads = ", ".join(tex.number(value, 1) for value in sigma * LOUDNESS)
+    return Scene(
+        Row(
+            [
+                Picture(
+                    clouds,
+                    reach,
+                    reach,
+                    title="Scores, marked by the true z’s quadrant",
+                    weight=1.25,
+                ),
+                Column(scorecard),
+            ]
+        ),
+        caption=f"{LESSONS[world]} New rows favour {pick}.",
+        formula=[
+            r"x=W\latent{z}+\residual{\varepsilon}",
+            r"\latent{z_j\text{ uniform}}" if world == "sources" else r"\latent{z\sim N(0,I)}",
+            rf"\residual{{\Psi=\operatorname{{diag}}({spreads})^2}}"
+            if world == "unequal"
+            else rf"\residual{{\Psi={sigma:g}^2I}}",
+        ],
+        readouts=[Readout("Simplest model that fits", pick, "model")],
+    )
