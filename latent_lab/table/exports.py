@@ -60,7 +60,7 @@ def _file_columns(analysis: Analysis) -> dict[str, Any]:
 
 def _csv(columns: Iterable[tuple[str, Any]]) -> bytes:
     names, cells = zip(*columns, strict=True)
-    header = _as_text(pd.Series(unique_names(list(names))))
+    header = unique_names(_as_text(pd.Series(names)).tolist())
     frame = pd.DataFrame(dict(zip(header, map(_as_text, map(pd.Series, cells)), strict=True)))
     file = BytesIO()
     frame.to_csv(file, index=False, encoding="utf-8-sig")  # the mark tells Excel the encoding

@@ -92,8 +92,8 @@ def on_scores(analysis: Analysis) -> list[Reading]:
         verdict = (
             "Identifiable: at most one source looks Gaussian, so the data fix the directions."
             if model.identifiable
-            else f"Not identifiable: {len(model.gaussian_sources)} sources look Gaussian, "
-            "and any rotation of those fits as well."
+            else "Not identifiable from these data: ICA can fix its directions only if at most one "
+            "source is Gaussian, and there is no firm evidence of that."
         )
         readings.insert(0, Reading(verdict, "ica-gaussian"))
     return readings + on_units(analysis)
@@ -172,14 +172,16 @@ def _on_factor_fit(fa: FactorAnalysis) -> list[Reading]:
         verdict = "rejects" if fa.p_value < 0.05 else "does not reject"
         grade = "close" if fa.rmsea <= 0.05 else "fair" if fa.rmsea <= 0.08 else "poor"
         text = (
-            f"The χ² test {verdict} an exact fit ({p_value(fa.p_value)}). Many rows expose any "
-            f"small misfit, so see also its size: an RMSEA of {fa.rmsea:.3f} is a {grade} fit."
+            f"The χ² test {verdict} an exact fit ({p_value(fa.p_value)}). The RMSEA measures "
+            f"the size of the misfit: {fa.rmsea:.3f} is a {grade} fit."
         )
         readings.append(Reading(text))
     elif fa.dof == 0:
         readings.append(Reading("No degrees of freedom are left, so the fit cannot be tested."))
     if fa.heywood:
-        text = "In a Heywood case, a factor has swallowed one column whole. Try fewer factors."
+        text = (
+            "In a Heywood case, the factors take a column to be free of noise. Read it with care."
+        )
         readings.append(Reading(text, "fa-em-traps"))
     return readings
 

@@ -137,7 +137,7 @@ def _arrows(analysis: Analysis, shown: list[int], at: Array) -> list[dict[str, A
     if not (reach.all() and tips.any()):
         return []
     tips = tips * 0.95 / (np.abs(tips) / reach).max()
-    line = max(reach[1], reach[0] / 2) / 12  # about the height of a line of text
+    line = max(reach[1], reach[0] / 2) / 11  # about the height of a line of text
     ink = "var(--ink)"
     drawn: list[dict[str, Any]] = []
     taken: list[tuple[float, float, float]] = []

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from latent_core import FactorAnalysis, InputError
+from latent_core import ICA, FactorAnalysis, InputError
 from latent_core.cross_validation import DEFAULT_LARGEST_K
 from latent_lab.stage import Controls, Row, Scene
 from latent_lab.table import column_charts, evidence, evidence_charts, listings, readings
@@ -50,11 +50,13 @@ def scores(analysis: Analysis, colour: str | None) -> View:
             for j, label in enumerate(axes)
         ]
         caption = readings.summary(analysis)
+        if isinstance(model := analysis.fit.model, ICA):
+            caption += " Identifiable." if model.identifiable else " Not identifiable."
         if kind == "plane":
             arrows = ui.toggle("biplot", "Biplot", d <= MOST_NAMED // 2)
             picture = score_plane(analysis, shown[0], shown[1], colour, arrows=arrows)
             caption += " Each point is a row."
-            caption += " Arrows are the longest loadings, all stretched alike." * arrows
+            caption += " Arrows are the main loadings, stretched." * arrows
         elif kind == "space":
             picture = score_space(analysis, shown, colour)
             caption += " Each point is a row. Drag to turn them."
