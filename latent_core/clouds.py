@@ -18,3 +18,9 @@ def sample_factor_model(
     """z (n×k) and x = Wz + ε (n×d), where `noise` is σ² or the diagonal of Ψ."""
     z = rng.standard_normal((n, w.shape[1]))
     return z, z @ w.T + rng.standard_normal((n, len(w))) * np.sqrt(noise)
+
+
+def random_loadings(rng: np.random.Generator, d: int, variances: Array) -> Array:
+    """W (d×k) whose columns are at right angles, in random directions, and add these variances."""
+    directions, _ = np.linalg.qr(rng.standard_normal((d, len(variances))))
+    return np.asarray(directions * np.sqrt(variances))
