@@ -104,3 +104,8 @@ def matrix_picture(
     margin = 0.12 * max(height, width) + 0.15
     x, y = Axis(-margin * bool(rows), width), Axis(0, height + margin * bool(columns))
     return Picture(marks, x, y, title=title, weight=weight)
+
+
+def percent_axis(high: float) -> Axis:
+    """An axis for shares, from 0 to `high`, marked in per cent."""
+    return Axis(0, high, ticks=[(0, "0%"), (0.5, "50%"), (1, "100%")])
