@@ -21,4 +21,4 @@ def mount(module: str, key: str, data: object, **callbacks: Callable[[], None]) 
 
 def show_html(key: str, html: str) -> None:
     """Our own HTML, with its formulas typeset. Never pass a visitor's text unescaped."""
-    mount("prose", key, {"html": html})
+    mount("prose", key, {"html": html}, on_reconnected_change=lambda: None)

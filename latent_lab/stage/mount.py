@@ -55,7 +55,4 @@ def stage(draw: Draw, key: str, *, private: bool = False) -> Answer:
     }
     with slot:
         mount("stage", key, wire.encode(message, publish), on_request_change=lambda: None)
-    # After a restart, the request that the browser still holds is known only once it is mounted.
-    if not request and st.session_state[key].get("request"):
-        st.rerun()
     return result

@@ -1,5 +1,6 @@
 /** Show our own HTML: typeset its formulas, and take the answer to its prediction. */
 
+import { whenReconnected } from "./connection.js";
 import { element } from "./dom.js";
 import { typeset } from "./math.js";
 import { noteRevealed } from "./projector.js";
@@ -32,8 +33,13 @@ function commit(event) {
 /** @type {WeakMap<HTMLElement, {root: HTMLElement, html: string}>} */
 const shown = new WeakMap();
 
+/** A restarted server knows nothing of this page until it is asked to run all of it. */
+let runPage = () => {};
+whenReconnected(() => runPage());
+
 /** @param {Component} component */
-export default function mount({ data: { html }, parentElement }) {
+export default function mount({ data: { html }, parentElement, setStateValue }) {
+  runPage = () => setStateValue("reconnected", Date.now());
   const previous = shown.get(parentElement);
   if (previous?.html === html) return;
   const root = element("div", { class: "prose" });

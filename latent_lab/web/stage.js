@@ -1,5 +1,6 @@
 /** The stage: a picture, its controls, and the numbers and words that follow it. */
 
+import { whenReconnected } from "./connection.js";
 import { ControlPanel } from "./controls.js";
 import { Theme, element, saveFile, setText } from "./dom.js";
 import { Layout } from "./layout.js";
@@ -11,14 +12,6 @@ import { atFrame, decode } from "./wire.js";
 /** @import {Answer, Component, Part} from "./types.js" */
 
 let made = 0;
-
-/** Streamlit marks its root with the state of the websocket. @param {() => void} act */
-function whenReconnected(act) {
-  const root = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
-  const observer = new MutationObserver(() => root.dataset.testConnectionState === "CONNECTED" && act());
-  observer.observe(root, { attributeFilter: ["data-test-connection-state"] });
-  return observer;
-}
 
 export class Stage {
   /** @param {Component} component @param {Answer} first */
@@ -54,7 +47,7 @@ export class Stage {
     this.root.onpointerdown = ({ target, button }) => {
       this.state.dragging = !button && /** @type {Element} */ (target).matches('.handle, [type="range"]');
     };
-    this.connection = whenReconnected(() => this.state.repeat());
+    this.connection = whenReconnected(() => this.state.repeatUntilHeard());
     /** @type {string | undefined} */
     this.scheme = undefined;
     this.downloaded = first.serial;

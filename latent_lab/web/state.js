@@ -50,10 +50,14 @@ export class State {
     this.send({ serial: ++this.serial, state: { ...this.values }, dragging: this.dragging, ...extras });
   }
 
-  /** A request may have been lost with the connection. */
-  repeat() {
-    this.waiting = false;
-    this.request();
+  /** A request may have gone down with the connection. A new server first has to run the page. */
+  repeatUntilHeard(patience = 500) {
+    setTimeout(() => {
+      if (!this.waiting || location.pathname !== this.path) return;
+      this.waiting = false;
+      this.request(this.queued ?? {});
+      if (patience < 10_000) this.repeatUntilHeard(3 * patience);
+    }, patience);
   }
 
   release() {

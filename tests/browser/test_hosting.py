@@ -35,11 +35,9 @@ def test_the_picture_comes_back(visit, faults, cut):
         page = visit("", root=server.url)
         sockets = []
         page.route_web_socket("**/stream", lambda tab: sockets.append(tab.connect_to_server()))
-        page.goto(f"{server.url}/pca-best-line?seed=3")
+        page.goto(f"{server.url}/pca-best-line?seed=3&p1=0,0")
         settle(page)
         page.locator("input[data-control=angle]").fill("70")
-        page.locator("[data-handle=p1]").press("Shift+ArrowUp")
-        settle(page)
 
         running.close() if cut == "server" else sockets[0].close()
         page.locator("[data-handle=p2]").press("Shift+ArrowLeft")  # nobody hears this yet
@@ -47,9 +45,20 @@ def test_the_picture_comes_back(visit, faults, cut):
             running.enter_context(serving(port=server.port))
         settle(page)
         link = link_of(page)
-        assert all(f"{name}=" in link for name in ("seed", "angle", "p1", "p2"))
+        assert all(f"{name}=" in link for name in ("seed", "p1", "angle", "p2"))
         assert readout(page, "Lost") == readout(visit(link, root=server.url), "Lost")
     faults[:] = [fault for fault in faults if not fault.startswith("console")]  # the outage itself
+
+
+def test_an_untouched_page_answers_after_a_restart(visit, faults):
+    with serving() as server:
+        page = visit("pca-best-line", root=server.url)
+    page.wait_for_selector("[data-test-connection-state=CONNECTED]", state="detached")
+    with serving(port=server.port):
+        page.wait_for_selector("[data-test-connection-state=CONNECTED]")
+        page.get_by_label("Show both regression lines").check()
+        page.get_by_role("img", name="x₂ from x₁").wait_for()
+    faults.clear()
 
 
 def test_under_a_sub_path(visit):
