@@ -5,12 +5,13 @@ import numpy as np
 from latent_core.arrays import Array
 from latent_core.textbook.pca import count_above, noise_ceiling, scree, standardise
 from latent_lab import datasets
-from latent_lab.figures import curve
+from latent_lab.figures import curve, percent_axis
 from latent_lab.stage import (
     Axis,
     Bars,
     Chart,
     Controls,
+    Label,
     Path,
     Readout,
     Row,
@@ -63,31 +64,6 @@ def draw(ui: Controls) -> Scene:
         marks, Axis(0, d + 1, "component", ticks=ticks), Axis(0, top, "eigenvalue λ"), weight=1.9
     )
 
-    by_one, by_parallel = (
-        np.bincount(count_above(fresh, bar), minlength=d + 1) / TABLES for bar in (1.0, ceiling)
-    )
-    trials = Chart(
-        [
-            Bars(
-                ks, by_parallel, role="truth", name="parallel analysis", label="parallel analysis"
-            ),
-            Bars(
-                np.roll(ks, -by_one.argmax()),
-                np.roll(by_one, -by_one.argmax()),
-                role="ink",
-                opacity=0.7,
-                label="above 1",
-            ),
-        ],
-        Axis(
-            -0.8,
-            0.6 * d + 0.5,
-            "components found",
-            ticks=[(k, str(k)) for k in range(0, int(0.6 * d) + 1, 2)],
-        ),
-        Axis(0, 1.08, ticks=[(0, "0%"), (0.5, "50%"), (1, "100%")]),
-        title=f"In {TABLES} more noise tables",
-    )
     kept = is_kept @ eigenvalues
     verdict = (
         f"{above_one} of the wines' eigenvalues exceed 1, and {parallel} stand clear of noise."
@@ -100,7 +76,7 @@ def draw(ui: Controls) -> Scene:
         )
     )
     return Scene(
-        Row([plot, trials]),
+        Row([plot, trials(ceiling, fresh)]),
         caption=cut.text(verdict + " Your cut keeps {:.0%} of the variance.", kept / d),
         formula=[
             r"\text{kept}=\dfrac{\model{\lambda_1+\dots+\lambda_k}}{\lambda_1+\dots+\lambda_d}",
@@ -112,3 +88,19 @@ def draw(ui: Controls) -> Scene:
             Readout("Parallel analysis finds", str(parallel), "truth"),
         ],
     )
+
+
+def trials(ceiling: Array, fresh: Array) -> Chart:
+    """How many components each rule finds in fresh tables of noise."""
+    ks = np.arange(len(ceiling) + 1)
+    by_one, by_parallel = (
+        np.bincount(count_above(fresh, bar), minlength=len(ks)) / TABLES for bar in (1.0, ceiling)
+    )
+    marks = [
+        Bars(ks, by_parallel, role="truth", label="parallel analysis", name="by parallel analysis"),
+        Bars(ks, by_one, role="ink", opacity=0.7, name="by one"),
+        Label((by_one.argmax(), by_one.max()), "above 1", side="above", role="ink"),
+    ]
+    most = ks[by_one > 0].max() + 1
+    found = Axis(-0.8, most, "components found", ticks=[(k, str(k)) for k in range(0, most, 2)])
+    return Chart(marks, found, percent_axis(1.08), title=f"{TABLES} tables of noise")

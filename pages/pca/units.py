@@ -6,7 +6,7 @@ from latent_core.arrays import Array, Indices
 from latent_core.clouds import gaussian_cloud
 from latent_core.textbook.pca import axes_by_eigenvectors, class_gap, second_moment, standardise
 from latent_lab import datasets, tex
-from latent_lab.figures import curve, direction, grouped_points, line, line_angle
+from latent_lab.figures import curve, direction, grouped_points, line, line_angle, percent_axis
 from latent_lab.stage import (
     Axis,
     Chart,
@@ -125,8 +125,7 @@ def share_chart(stretch: Scrubber, shares: Array) -> Chart:
     units = Axis(
         0.1, 10, "unit of flipper length", log=True, ticks=[(0.1, "dm"), (1, "cm"), (10, "mm")]
     )
-    percent = Axis(-0.03, 1.03, ticks=[(0, "0%"), (0.5, "50%"), (1, "100%")])
-    return Chart(marks, units, percent, title="Share in u₁")
+    return Chart(marks, units, percent_axis(1.04), title="Share in u₁")
 
 
 def histograms(stretch: Scrubber, scores: Array, groups: Indices, title: str) -> Chart:

@@ -91,7 +91,7 @@ def draw(ui: Controls) -> Scene:
         Row([plane, blame]),
         caption=sigma.each(captions),
         formula=[
-            r"\ell=\tfrac1n\sum_i\log\mathcal N(x^{(i)}\mid\mu,\model{WW^\top}+\residual{\sigma^2}I)",
+            r"\ell=\tfrac1n\sum_i\log\mathcal N(x^{(i)}\mid\mu,\model C)",
             sigma.text(r"\text{{score}}=100\,e^{{-\residual{{{:.3f}}}}}={:.1f}", gap, 100 * score),
         ],
         readouts=[

@@ -7,7 +7,7 @@ from latent_core.gaussian import model_covariance
 from latent_core.textbook.pca import second_moment
 from latent_core.textbook.ppca import covariance_gap, recipe
 from latent_lab import tex
-from latent_lab.figures import curve, ellipse, line
+from latent_lab.figures import curve, ellipse, line, percent_axis
 from latent_lab.stage import (
     Arrow,
     Axis,
@@ -104,14 +104,13 @@ def draw(ui: Controls) -> Scene:
         Points((n, gap), role="ink", size=6),
     ]
     sizes = Axis(4.5, 900, "n", log=True, ticks=[(size, str(size)) for size in (5, 20, 100, 800)])
-    percent = Axis(0, 1.2, ticks=[(0, "0%"), (0.5, "50%"), (1, "100%")])
     captions = [CAPTIONS[i] for i in stage]
     captions[-1] = f"The covariance S of these {n} samples is {gap:.0%} away from the model's C."
     return Scene(
         Row(
             [
                 Plane(marks, Axis(-3, 7, "x₁"), Axis(-2.4, 5, "x₂"), weight=1.9),
-                Chart(approach, sizes, percent, title="Gap from S to C"),
+                Chart(approach, sizes, percent_axis(1.2), title="Gap from S to C"),
             ]
         ),
         caption=step.each(captions),

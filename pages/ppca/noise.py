@@ -7,7 +7,7 @@ from latent_core.clouds import random_loadings, sample_factor_model
 from latent_core.ppca import ppca_closed_form
 from latent_core.textbook.pca import axes_by_eigenvectors
 from latent_core.textbook.ppca import likelihood_by_k
-from latent_lab.figures import curve
+from latent_lab.figures import curve, percent_axis
 from latent_lab.stage import (
     Axis,
     Bars,
@@ -105,13 +105,12 @@ def draw(ui: Controls) -> Scene:
     ]
     ticks = [(j, str(j)) for j in range(0, D, 2)]
     heights = Axis(held_out[0] - 0.3 * span, training[-1] + 0.08 * span)
-    percent = Axis(0, 1.05, ticks=[(0, "0%"), (1, "100%")])
     side = [
         Chart(scores, Axis(-0.6, D - 0.4, ticks=ticks), heights, title="Likelihood ℓ", weight=1.5),
         Chart(
             tally,
             Axis(-0.6, D - 0.4, "k", ticks=ticks),
-            percent,
+            percent_axis(1.05),
             title=f"Peaks of {REPEATS} other samples",
         ),
     ]

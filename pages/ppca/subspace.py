@@ -26,6 +26,7 @@ from latent_lab.stage import (
     Controls,
     Frames,
     Mark,
+    Panel,
     Path,
     Plane,
     Points,
@@ -118,6 +119,7 @@ def draw(ui: Controls) -> Scene:
         "With no noise, the posterior means are PCA's projections. "
         f"C is flat, so points off the {flat} are impossible."
     )
+    main: Panel
     if k == 1:
         main, side = cloud_in_2d(fit, noise), one_posterior(fit)
     else:
