@@ -33,6 +33,15 @@ class Columns:
         z *= ~self.constant / self.scale
         return z
 
+    def standardize_varying(self, x: Array) -> Array:
+        """The same without the constant columns."""
+        if not self.constant.any():
+            return self.standardize(x)
+        z = x[:, ~self.constant]
+        z -= self.mean[~self.constant]
+        z /= self.spread[~self.constant]
+        return z
+
 
 def describe_columns(x: Array, labels: Labels) -> Columns:
     """Summarise the columns of `x`, skipping NaN. A column with no value at all is refused."""

@@ -16,7 +16,14 @@ from latent_core.fa.search import find_optima
 from latent_core.incomplete import Parameters, split_rows, total_log_likelihood
 from latent_core.ppca import ppca_by_em, ppca_from_spectrum
 from latent_core.spectrum import leading_spectrum
-from latent_core.validation import Labels, as_matrix, check_k, column_labels, name_columns
+from latent_core.validation import (
+    Labels,
+    as_matrix,
+    check_k,
+    column_labels,
+    name_columns,
+    seeded_generator,
+)
 
 DEFAULT_LARGEST_K = 10
 MOST_INCOMPLETE_CELLS = 250_000  # EM passes over every row many times for each fold and k
@@ -56,7 +63,7 @@ def cross_validate(
         raise InputError(f"folds must be a whole number, at least 2, not {folds!r}.")
     data, missing, notes = drop_empty_rows(as_matrix(x, allow_missing=True, min_rows=5))
     labels = column_labels(x, data.shape[1])
-    order = np.random.default_rng(seed).permutation(len(data))
+    order = seeded_generator(seed).permutation(len(data))
     most_rows = max(MOST_INCOMPLETE_CELLS // data.shape[1], FEWEST_SAMPLED_ROWS)
     if missing and len(data) > most_rows:
         order = order[:most_rows]
@@ -145,15 +152,14 @@ def _train_fa(x: Array, largest_k: int, labels: Labels) -> Callable[[int], Param
     blocks = []
     if np.isnan(x).any():
         columns = describe_columns(x, labels)
-        z = columns.standardize(x)
-        blocks, correlation = list(split_rows(z, largest_k)), rough_correlation(z)
+        correlation = rough_correlation(x, columns)
+        blocks = list(split_rows(columns.standardize(x), largest_k))
     else:
         columns, correlation = correlation_of_rows(x, labels)
 
     def fit(k: int) -> Parameters:
-        best = find_optima(correlation, k, most_starts=4 if correlation.matrix is not None else 1)[
-            0
-        ]
+        starts = 1 if correlation.matrix is None else 4
+        best = find_optima(correlation, k, starts)[0]
         mean, w, noise = np.zeros(len(best.w)), best.w, best.uniquenesses
         if blocks:
             mean, w, noise = climb_incomplete(blocks, best, TOLERANCE).model

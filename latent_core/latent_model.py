@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from latent_core.arrays import Array, Indices
 from latent_core.gaussian import model_covariance
 from latent_core.incomplete import Parameters, Posteriors, condition, split_rows
-from latent_core.validation import as_matrix
+from latent_core.validation import as_matrix, check_column_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,7 @@ class LatentModel(ABC):
     log_likelihood: float  # summed over the rows it was fitted to
     converged: bool
     notes: tuple[str, ...]
+    column_names: tuple[str, ...] = field(default=(), kw_only=True)  # if fitted to a DataFrame
 
     @property
     @abstractmethod
@@ -63,6 +64,7 @@ class LatentModel(ABC):
         return scores
 
     def _checked(self, x: ArrayLike) -> Array:
+        check_column_order(x, self.column_names)
         return as_matrix(x, allow_missing=True, min_rows=0, columns=len(self.mean))
 
     def _posterior_means(self, data: Array) -> Array:

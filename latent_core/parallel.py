@@ -17,7 +17,7 @@ from latent_core.columns import (
 )
 from latent_core.errors import InputError
 from latent_core.moments import mean_and_covariance, row_blocks
-from latent_core.validation import as_matrix, column_labels
+from latent_core.validation import as_matrix, column_labels, seeded_generator
 
 QUANTILE = 0.95
 DRAWS = 200
@@ -40,7 +40,7 @@ def parallel_analysis(x: ArrayLike, *, seed: int = 0) -> ParallelAnalysis:
     data, missing, notes = drop_empty_rows(as_matrix(x, allow_missing=True, min_rows=3))
     n, d = data.shape
     labels = column_labels(x, d)
-    rng = np.random.default_rng(seed)
+    rng = seeded_generator(seed)
     if n > d and not missing:
         mean, s = mean_and_covariance(data)
         columns = columns_from_moments(data, mean, s.diagonal(), labels)
@@ -49,8 +49,7 @@ def parallel_analysis(x: ArrayLike, *, seed: int = 0) -> ParallelAnalysis:
         noise = noise_eigenvalues(n, len(observed), rng)
     else:
         columns = describe_columns(data, labels)
-        z = columns.standardize(data)
-        z = z[:, ~columns.constant] if columns.constant.any() else z
+        z = columns.standardize_varying(data)
         if missing:
             observed, noise = _with_missing_cells(z, rng)
             notes.append("Missing cells are allowed for, in the data and in the noise alike.")

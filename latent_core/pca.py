@@ -8,7 +8,13 @@ from numpy.typing import ArrayLike
 from latent_core.arrays import Array
 from latent_core.columns import constant_note
 from latent_core.spectrum import leading_spectrum, rounding_variance
-from latent_core.validation import as_matrix, check_k, column_labels
+from latent_core.validation import (
+    as_matrix,
+    check_column_order,
+    check_k,
+    column_labels,
+    column_names,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +27,7 @@ class PCA:
     variances: Array  # k; largest first
     total_variance: float  # over all d directions
     notes: tuple[str, ...]
+    column_names: tuple[str, ...] = ()  # if it was fitted to a DataFrame
 
     @property
     def variance_shares(self) -> Array:
@@ -30,6 +37,7 @@ class PCA:
     def transform(self, x: ArrayLike) -> Array:
         """The scores (n×k): each row's coordinates along the components."""
         rows = as_matrix(x, min_rows=0, columns=len(self.mean))
+        check_column_order(x, self.column_names)
         return (rows - self.mean) @ (self.components / self.scale).T
 
     def reconstruct(self, x: ArrayLike) -> Array:
@@ -70,4 +78,5 @@ def fit_pca(x: ArrayLike, k: int, *, standardize: bool = False) -> PCA:
         variances=spectrum.values * unbias,
         total_variance=float(spectrum.values.sum() + spectrum.remainder) * unbias,
         notes=tuple(notes),
+        column_names=column_names(x),
     )

@@ -1,6 +1,6 @@
 """Probabilistic PCA (Tipping and Bishop 1999): x = Wz + μ + ε with ε ~ N(0, σ²I)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from latent_core.latent_model import LatentModel
 from latent_core.missing_em import UNFINISHED, regression_step, run_em, step_limit
 from latent_core.moments import fix_signs
 from latent_core.spectrum import Spectrum, leading_spectrum, rounding_variance
-from latent_core.validation import Labels, as_matrix, check_k, column_labels
+from latent_core.validation import Labels, as_matrix, check_k, column_labels, column_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +49,10 @@ def fit_ppca(x: ArrayLike, k: int) -> PPCA:
     k = check_k(k, span - 1, reason)
     labels = column_labels(x, d)
     if missing:
-        return ppca_by_em(data, k, labels, notes)
-    return ppca_from_spectrum(leading_spectrum(data, k, labels), n, k, labels, notes)
+        model = ppca_by_em(data, k, labels, notes)
+    else:
+        model = ppca_from_spectrum(leading_spectrum(data, k, labels), n, k, labels, notes)
+    return replace(model, column_names=column_names(x))
 
 
 def ppca_from_spectrum(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from latent_core.arrays import Array
 from latent_core.errors import InputError
@@ -54,12 +54,32 @@ def check_k(k: object, largest: int, reason: str = "") -> int:
     return int(k)
 
 
+def column_names(x: object) -> tuple[str, ...]:
+    """A DataFrame's column names; empty for a table that has none."""
+    return tuple(map(str, getattr(x, "columns", ())))
+
+
+def check_column_order(x: object, fitted: tuple[str, ...]) -> None:
+    """Refuse a DataFrame that has a fitted column in another place: it would be misread."""
+    names, known = column_names(x), set(fitted)
+    for j, (name, expected) in enumerate(zip(names, fitted, strict=False)):
+        if name != expected and name in known:
+            raise InputError(
+                f"Column {j + 1} is “{name}”, but the model was fitted with “{expected}” there. "
+                "Give the same columns in the same order."
+            )
+
+
+def seeded_generator(seed: int) -> np.random.Generator:
+    """Random numbers that are the same for the same `seed`."""
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed must be a whole number, at least 0, not {seed!r}.")
+    return np.random.default_rng(seed)
+
+
 def column_labels(x: object, d: int) -> Labels:
     """How messages call each column: by a DataFrame's names, or else by position from 1."""
-    names = getattr(x, "columns", None)
-    if names is None:
-        return range(1, d + 1)
-    return [f"“{name}”" for name in names]
+    return [f"“{name}”" for name in column_names(x)] or range(1, d + 1)
 
 
 def name_columns(labels: Labels, indices: Iterable[int], limit: int = 8) -> str:
@@ -84,13 +104,25 @@ def _as_floats(x: ArrayLike) -> Array:
     try:
         floats = raw.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            f"The data hold something that is not a number ({error}). "
-            "Leave out columns of text, and mark missing cells with NaN."
-        ) from error
+        raise InputError(_why_not_numbers(x, raw)) from error
     if isinstance(x, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(x), np.nan, floats)
     return floats
+
+
+def _why_not_numbers(x: object, raw: NDArray[Any]) -> str:
+    if raw.ndim != 2:
+        return "The data are not a table of numbers. Give an array, a DataFrame or a list of rows."
+    wrong = []
+    for j, column in enumerate(raw.T):
+        try:
+            column.astype(np.float64)
+        except (TypeError, ValueError, OverflowError):
+            wrong.append(j)
+    return (
+        f"Something in {name_columns(column_labels(x, raw.shape[1]), wrong)} is not a number. "
+        "Leave out columns of text or dates, and mark missing cells with NaN."
+    )
 
 
 def _check_cells(x: Array, allow_missing: bool) -> None:

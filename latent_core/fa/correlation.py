@@ -43,9 +43,7 @@ def correlation_of_rows(x: Array, labels: Labels) -> tuple[Columns, Correlation]
             s = s[np.ix_(~columns.constant, ~columns.constant)]
         return columns, correlation_of_covariance(s, n)
     columns = describe_columns(x, labels)
-    root = columns.standardize(x)
-    if columns.constant.any():
-        root = root[:, ~columns.constant]
+    root = columns.standardize_varying(x)
     root /= np.sqrt(n)
     if root.shape[1] < n:
         return columns, correlation_of_covariance(root.T @ root, n)
@@ -69,6 +67,26 @@ def correlation_of_covariance(s: Array, n: int) -> Correlation:
     weights = solve_triangular(triangle[:, :rank], triangle[:, rank:])
     involved = np.append(np.abs(weights).max(axis=1) > 1e-4, np.ones(d - rank, dtype=bool))
     return Correlation(root, matrix, np.nan, np.sort(order[involved]))
+
+
+def collinear_despite_holes(z: Array, uniquenesses: Array) -> Indices:
+    """Columns of standardised `z` in an exact relation, in all the rows that have them all.
+
+    If too few rows are complete to show one, columns with more noise are left out until enough are.
+    """
+    missing, order = np.isnan(z), np.argsort(uniquenesses, kind="stable")
+    complete_rows = np.logical_and.accumulate(~missing[:, order], axis=1).sum(axis=0)
+    chosen = np.sort(order[complete_rows > np.arange(len(order)) + 2])
+    for _ in range(2):  # fewer columns are complete in more rows, which confirm the relation
+        rows = np.flatnonzero(~missing[:, chosen].any(axis=1))
+        if len(chosen) < 2:
+            return chosen[:0]
+        s = mean_and_covariance(z[np.ix_(rows, chosen)])[1]
+        if (varying := s.diagonal() > COLLINEAR).sum() < 2:
+            return chosen[:0]
+        found = correlation_of_covariance(s[np.ix_(varying, varying)], len(rows)).collinear
+        chosen = chosen[varying][found]
+    return chosen
 
 
 def _repeated_columns(root: Array) -> Indices:

@@ -1,11 +1,17 @@
 """The unrotated maximum-likelihood estimate, from complete or from incomplete data."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from latent_core.arrays import Array, Mask
-from latent_core.fa.correlation import Correlation, correlation_of_covariance
+from latent_core.arrays import Array, Indices, Mask
+from latent_core.columns import Columns
+from latent_core.fa.correlation import (
+    Correlation,
+    collinear_despite_holes,
+    correlation_of_covariance,
+)
 from latent_core.fa.diagnostics import bartlett_multiplier
 from latent_core.fa.missing import climb_incomplete, rough_correlation
 from latent_core.fa.profile import at_bound
@@ -23,6 +29,7 @@ class Estimate:
     model: Parameters
     spread: Array  # each column's standard deviation had no cell been missing
     heywood: Mask
+    collinear: Indices
     log_likelihood: float
     chi_square: float
     converged: bool
@@ -37,6 +44,7 @@ def estimate_complete(correlation: Correlation, n: int, k: int) -> Estimate:
         model=Parameters(np.zeros(d), best.w, best.uniquenesses),
         spread=np.ones(d),
         heywood=at_bound(best.uniquenesses),
+        collinear=correlation.collinear,
         log_likelihood=-0.5 * n * (d * LOG_2PI + best.cost),
         chi_square=bartlett_multiplier(n, d, k) * (best.cost - correlation.log_det - d),
         converged=best.converged,
@@ -44,13 +52,13 @@ def estimate_complete(correlation: Correlation, n: int, k: int) -> Estimate:
     )
 
 
-def estimate_incomplete(z: Array, k: int) -> Estimate:
-    """The best optimum for standardised rows with NaN."""
-    n, d = z.shape
+def estimate_incomplete(x: Array, columns: Columns, k: int) -> Estimate:
+    """The best optimum for rows with NaN."""
+    n, d = len(x), int((~columns.constant).sum())
     affordable_starts = step_limit(n, d, k) // 400
-    blocks = list(split_rows(z, k))
-    starts = find_optima(rough_correlation(z), k)[: max(affordable_starts, 1)]
-    fit = max((climb_incomplete(blocks, s) for s in starts), key=lambda f: f.log_likelihood)
+    starts = find_optima(rough_correlation(x, columns), k)[: max(affordable_starts, 1)]
+    blocks = list(split_rows(columns.standardize_varying(x), k))
+    fit = max(map(partial(climb_incomplete, blocks), starts), key=lambda f: f.log_likelihood)
 
     saturated_likelihood, correlation = np.nan, None
     mean, w, noise = fit.model
@@ -61,12 +69,18 @@ def estimate_incomplete(z: Array, k: int) -> Estimate:
             rival = climb_incomplete(blocks, start)
             fit = rival if rival.log_likelihood > fit.log_likelihood + 1e-6 else fit
 
+    del blocks
     mean, w, noise = fit.model
+    if correlation:
+        collinear = correlation.collinear
+    else:
+        collinear = collinear_despite_holes(columns.standardize_varying(x), noise)
     w = w @ np.linalg.eigh((w.T / noise) @ w)[1]  # as for complete data: WᵀΨ⁻¹W is diagonal
     return Estimate(
         model=Parameters(mean, w, noise),
         spread=np.sqrt((w**2).sum(axis=1) + noise),
         heywood=at_bound(noise),
+        collinear=collinear,
         log_likelihood=fit.log_likelihood,
         chi_square=2 * (saturated_likelihood - fit.log_likelihood),
         converged=fit.converged,

@@ -13,7 +13,14 @@ from latent_core.fa.estimate import estimate_complete, estimate_incomplete
 from latent_core.fa.model import FactorAnalysis
 from latent_core.fa.report import report
 from latent_core.rotation import check_rotation
-from latent_core.validation import Labels, as_matrix, check_k, column_labels, name_columns
+from latent_core.validation import (
+    Labels,
+    as_matrix,
+    check_k,
+    column_labels,
+    column_names,
+    name_columns,
+)
 
 
 def fit_fa(x: ArrayLike, k: int, *, rotation: str = "none") -> FactorAnalysis:
@@ -29,9 +36,7 @@ def fit_fa(x: ArrayLike, k: int, *, rotation: str = "none") -> FactorAnalysis:
         columns = describe_columns(data, labels)
         k = _check_factors(k, n, columns)
         counts = n - np.isnan(data).sum(axis=0, dtype=np.float64)
-        varying = data[:, ~columns.constant] if columns.constant.any() else data
-        z = (varying - columns.mean[~columns.constant]) / columns.spread[~columns.constant]
-        estimate = estimate_incomplete(z, k)
+        estimate = estimate_incomplete(data, columns, k)
     else:
         columns, correlation = correlation_of_rows(data, labels)
         counts = np.full(d, float(n))
@@ -44,6 +49,7 @@ def fit_fa(x: ArrayLike, k: int, *, rotation: str = "none") -> FactorAnalysis:
         rotation=rotation,
         score_scale=float(np.sqrt((n - 1) / n)),
         labels=labels,
+        names=column_names(x),
         notes=notes,
     )
 
@@ -83,6 +89,7 @@ def fit_fa_from_covariance(
         rotation=rotation,
         score_scale=1.0,
         labels=labels,
+        names=column_names(s),
         notes=[],
     )
 

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from latent_core.arrays import Array
+from latent_core.columns import Columns
 from latent_core.fa.correlation import Correlation, correlation_of_rows
 from latent_core.fa.newton import newton
 from latent_core.fa.profile import LOWEST_UNIQUENESS, Solution
@@ -15,9 +16,11 @@ from latent_core.rotation import nearest_orthogonal
 from latent_core.validation import column_labels
 
 
-def rough_correlation(z: Array) -> Correlation:
-    """Correlations to start from: those of standardised `z` with 0 in its missing cells."""
-    return correlation_of_rows(np.nan_to_num(z), column_labels(z, z.shape[1]))[1]
+def rough_correlation(x: Array, columns: Columns) -> Correlation:
+    """Correlations to start from: those of `x` with its column's mean in each missing cell."""
+    z = columns.standardize_varying(x)
+    z[np.isnan(z)] = 0
+    return correlation_of_rows(z, column_labels(z, z.shape[1]))[1]
 
 
 def climb_incomplete(blocks: list[Block], start: Solution, tolerance: float = 1e-10) -> Fit:

@@ -22,6 +22,7 @@ def report(
     rotation: str,
     score_scale: float,
     labels: Labels,
+    names: tuple[str, ...],
     notes: list[str],
 ) -> FactorAnalysis:
     """Assemble the result. `counts` holds the number of observed cells in each column."""
@@ -53,7 +54,7 @@ def report(
         rotation=rotation,
         n=n,
         heywood=tuple(used[estimate.heywood].tolist()),
-        collinear=tuple(used[correlation.collinear].tolist()) if correlation else (),
+        collinear=tuple(used[estimate.collinear].tolist()),
         chi_square=test.chi_square,
         dof=test.dof,
         p_value=test.p_value,
@@ -61,6 +62,7 @@ def report(
         correlations=correlations,
         score_scale=score_scale,
         converged=estimate.converged,
+        column_names=names,
         notes=(
             *notes,
             *_doubts(estimate, n, labels if d == len(labels) else [labels[j] for j in used]),
@@ -84,8 +86,8 @@ def _doubts(estimate: Estimate, n: int, labels: Labels) -> list[str]:
             f"{LOWEST_UNIQUENESS}. The factors leave almost no noise there, which often means "
             "too many factors or too few rows."
         )
-    if estimate.correlation and estimate.correlation.collinear.size:
-        named = name_columns(labels, estimate.correlation.collinear)
+    if estimate.collinear.size:
+        named = name_columns(labels, estimate.collinear)
         notes.append(
             f"There is an exact linear relation among {named}. Such collinear columns draw a "
             "factor to themselves and rule out χ², KMO and Bartlett's test. "
@@ -98,8 +100,9 @@ def _doubts(estimate: Estimate, n: int, labels: Labels) -> list[str]:
         )
     elif estimate.correlation is None:
         notes.append(
-            "The correlations could not be estimated freely (too many missing cells, or nearly "
-            "collinear columns), so there is no χ², KMO or Bartlett's test."
+            "The correlations could not be estimated freely (too many missing cells, two columns "
+            "that share no row, or nearly collinear columns), so there is no χ², KMO or "
+            "Bartlett's test."
         )
     if empty := int(((estimate.model.w**2).sum(axis=0) < 1e-8).sum()):
         notes.append(f"The data support only {k - empty} of {k} factors; the rest load on nothing.")

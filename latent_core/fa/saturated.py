@@ -11,13 +11,14 @@ from latent_core.incomplete import Block, invert_stack
 def fit_saturated(blocks: list[Block], mean: Array, c: Array) -> tuple[float, Array] | None:
     """The maximum log-likelihood and its covariance, by EM from N(mean, c).
 
-    None if there is no maximum (the covariance turns singular) or it is too costly to reach.
+    None if there is no single maximum (the covariance turns singular, or part of it is never
+    observed) or it is too costly to reach.
     """
     d = len(mean)
     holes = np.concatenate([d - block.observed.sum(axis=1) for block in blocks])
     n = sum(len(block.rows) for block in blocks)
     max_steps = affordable_steps(n * d * d + 30 * ((holes + 3.0) ** 3).sum() + d**3, 300, 1.5e11)
-    if n <= d or max_steps < 8:
+    if n <= d or max_steps < 8 or not _every_pair_meets(blocks):
         return None
 
     def step(point: Array) -> tuple[float, Array]:
@@ -29,6 +30,16 @@ def fit_saturated(blocks: list[Block], mean: Array, c: Array) -> tuple[float, Ar
     except np.linalg.LinAlgError:
         return None
     return (-end.cost, end.point[d:].reshape(d, d)) if end.converged else None
+
+
+def _every_pair_meets(blocks: list[Block]) -> bool:
+    """Whether every two columns are observed together in some row."""
+    meetings = np.zeros((1, 1))
+    for block in blocks:
+        observed = block.observed.astype(np.float64)
+        if (meetings := meetings + observed.T @ observed).all():
+            return True
+    return False
 
 
 def _em_step(blocks: list[Block], mean: Array, c: Array) -> tuple[float, Array, Array]:
