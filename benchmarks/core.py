@@ -12,6 +12,7 @@ from statsmodels.multivariate.pca import PCA as FilledPCA
 
 import latent_core as lc
 from benchmarks.timing import peak_bytes, print_header, print_row, race
+from latent_lab import datasets
 
 PCA_JOBS = [  # rows, columns, k, goal
     (500, 3, 2, 2),
@@ -20,8 +21,8 @@ PCA_JOBS = [  # rows, columns, k, goal
     (200, 2_000, 10, None),
     (1_000, 5_000, 10, None),
     (200_000, 50, 10, 1),
-    (20_000, 400, 10, None),
-    (20_000, 450, 10, None),
+    (20_000, 500, 10, None),
+    (20_000, 550, 10, None),
     (1_000, 1_000, 10, None),
     (5_000, 2_000, 10, 1),
 ]
@@ -94,6 +95,7 @@ def fa():
     print_header("FA against scikit-learn's FactorAnalysis")
     for n, d, k, goal in FA_JOBS:
         fa_row(f"{n:,}×{d:,}, k={k}", factor_data(n, d, k), k, goal)
+    fa_row("wine, 178×13, k=3", datasets.wine().values, 3)
     fa_row("2,500×25, k=5, 3 real", factor_data(2_500, 25, 3), 5)
     fa_row("100×5,000, k=5, 3 real", factor_data(100, 5_000, 3), 5)
 

@@ -78,7 +78,7 @@ def cross_validate(
     if unusable.any():
         named = name_columns(labels, np.flatnonzero(unusable))
         notes.append(f"Too few different values to cross-validate: {named} set aside.")
-        data, labels = data[:, ~unusable], [labels[j] for j in np.flatnonzero(~unusable)]
+        data, labels = data[:, ~unusable], [labels[j] for j in np.flatnonzero(~unusable).tolist()]
 
     candidates = _candidates(ks, model, len(order) - len(parts[0]), data.shape[1])
     scores, refusal = _score_folds(data, parts, candidates, TRAINERS[model], labels)

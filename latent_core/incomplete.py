@@ -62,7 +62,8 @@ def condition(block: Block, model: Parameters) -> Posteriors:
         precisions = (outer @ observed.T).reshape(k, k, -1)
     else:
         precisions = np.stack([(weighted * row) @ w for row in observed], axis=-1)
-    covariances, log_dets = invert_stack(precisions + np.eye(k)[:, :, None])
+    precisions[range(k), range(k)] += 1
+    covariances, log_dets = invert_stack(precisions)
 
     residuals = block.values - mean
     residuals *= observed

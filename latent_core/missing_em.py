@@ -68,18 +68,21 @@ def regression_step(
     have it. The regression is of the current error ε, which keeps a tiny noise accurate.
     """
     d, k = model.w.shape
-    spreads = np.zeros((k, k, d + 1))  # Σ V over the rows that have column j; last: all rows
-    products = np.zeros((k + 1, k + 1, d + 1))  # Σ (m, 1)(m, 1)ᵀ likewise
+    spreads = np.zeros((k, k, d))  # Σ V over the rows that have column j
+    products = np.zeros((k + 1, k + 1, d))  # Σ (m, 1)(m, 1)ᵀ likewise
+    moments = np.zeros((k + 1, k + 1))  # both together, over all rows
     cross, squares, log_likelihood = np.zeros((k + 1, d)), np.zeros(d), 0.0
     for block in blocks:
         means, covariances, residuals, log_likelihoods = condition(block, model)
         n = len(residuals)
         regressors = np.vstack([means, np.ones(n)])
+        moments += regressors @ regressors.T
+        moments[:k, :k] += n * covariances.mean(axis=2)
         if len(block.observed) < n:
             spreads += n * covariances
             products += (regressors @ regressors.T)[:, :, None]
         else:
-            present = np.column_stack([block.observed, np.ones(n)])
+            present = block.observed.astype(np.float64)
             spreads += (covariances.reshape(-1, n) @ present).reshape(spreads.shape)
             outer = regressors[:, None] * regressors
             products += (outer.reshape(-1, n) @ present).reshape(products.shape)
@@ -88,17 +91,17 @@ def regression_step(
         log_likelihood += log_likelihoods.sum()
 
     products[:k, :k] += spreads
-    spread_w = np.einsum("abj,jb->aj", spreads[:, :, :d], model.w)
+    spread_w = np.einsum("abj,jb->aj", spreads, model.w)
     cross[:k] -= spread_w
-    change = np.linalg.solve(products.T[:d], cross.T[:, :, None])[:, :, 0]
+    change = np.linalg.solve(products.T, cross.T[:, :, None])[:, :, 0]
     squares += (model.w * spread_w.T).sum(axis=1) - (change * cross.T).sum(axis=1)
-    counts = products[k, k, :d]
+    counts = products[k, k]
     noise = np.full(d, squares.sum() / counts.sum()) if shared_noise else squares / counts
     w, mean = model.w + change[:, :k], model.mean + change[:, k]
 
     # Parameter expansion (Liu, Rubin and Wu 1998): fit z's mean and covariance as well, then fold
     # them into μ and W. Plain EM needs hundreds of steps to get W's length right.
-    moments = products[:, :, d] / products[k, k, d]
+    moments /= moments[k, k]
     z_mean = moments[:k, k]
     z_root = np.linalg.cholesky(moments[:k, :k] - np.outer(z_mean, z_mean))
     return log_likelihood, Parameters(mean + w @ z_mean, w @ z_root, noise)

@@ -76,7 +76,7 @@ def _iteration_budget(n: int, d: int, k: int) -> int:
     """How many Lanczos steps cost as much as the direct method; 0 if too few to be of use."""
     small, large = min(n, d), max(n, d)
     steps = int((small + 2 * small**2 / large) / (7 * (k + SPARE_VECTORS)))
-    return min(steps, 16) if steps >= 5 else 0
+    return min(steps, 16) if steps >= 6 else 0
 
 
 def _without_covariance(x: Array, mean: Array, k: int, steps: int) -> tuple[Array, Array]:
@@ -92,8 +92,15 @@ def _without_covariance(x: Array, mean: Array, k: int, steps: int) -> tuple[Arra
     def zt_times(vectors: Array) -> Array:
         return ((vectors - vectors.mean(axis=0)).T @ x).T
 
+    def s_times(vectors: Array) -> Array:
+        shift, product = mean @ vectors, np.zeros(vectors.T.shape)
+        # The second product finds its block still in the cache, unless x is stored by column.
+        for rows in row_blocks(n, d, min_rows=n if x.flags.f_contiguous else 2**17 // d + 16):
+            product += (vectors.T @ x[rows].T - shift[:, None]) @ x[rows]
+        return np.asarray(product.T / n)
+
     if n >= d:
-        found = iterate_top_eigen(lambda u: zt_times(z_times(u)) / n, d, k, steps)
+        found = iterate_top_eigen(s_times, d, k, steps)
         return found or top_eigen(x.T @ x / n - np.outer(mean, mean), k)
     if not (found := iterate_top_eigen(lambda u: _centre(z_times(zt_times(u))), n, k, steps)):
         found = top_eigen(_centre(_centre(x @ x.T).T), k)

@@ -56,7 +56,9 @@ def estimate_incomplete(x: Array, columns: Columns, k: int) -> Estimate:
     """The best optimum for rows with NaN."""
     n, d = len(x), int((~columns.constant).sum())
     affordable_starts = step_limit(n, d, k) // 400
-    starts = find_optima(rough_correlation(x, columns), k)[: max(affordable_starts, 1)]
+    rough = rough_correlation(x, columns)
+    starts, collinear = find_optima(rough, k)[: max(affordable_starts, 1)], rough.collinear
+    del rough
     blocks = list(split_rows(columns.standardize_varying(x), k))
     fit = max(map(partial(climb_incomplete, blocks), starts), key=lambda f: f.log_likelihood)
 
@@ -73,7 +75,7 @@ def estimate_incomplete(x: Array, columns: Columns, k: int) -> Estimate:
     mean, w, noise = fit.model
     if correlation:
         collinear = correlation.collinear
-    else:
+    elif not collinear.size:
         collinear = collinear_despite_holes(columns.standardize_varying(x), noise)
     w = w @ np.linalg.eigh((w.T / noise) @ w)[1]  # as for complete data: WᵀΨ⁻¹W is diagonal
     return Estimate(

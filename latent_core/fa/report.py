@@ -65,7 +65,9 @@ def report(
         column_names=names,
         notes=(
             *notes,
-            *_doubts(estimate, n, labels if d == len(labels) else [labels[j] for j in used]),
+            *_doubts(
+                estimate, n, labels if d == len(labels) else [labels[j] for j in used.tolist()]
+            ),
         ),
     )
 
