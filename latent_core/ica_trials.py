@@ -6,15 +6,14 @@ import numpy as np
 
 from latent_core.arrays import Array
 from latent_core.scores import in_source_order
-from latent_core.sources import draw, mix, random_mixing
+from latent_core.sources import draw, mix, random_mixing, rotation
 from latent_core.textbook.ica import whiten
 from latent_core.textbook.ica_contrast import best_angle
 
 
 def turned_mixings(A: Array, angles: Array) -> Array:
     """AR (angles×2×2), for the rotation R by each angle in radians."""
-    cos, sin = np.cos(angles), np.sin(angles)
-    return np.asarray(A @ np.moveaxis(np.array([[cos, -sin], [sin, cos]]), -1, 0))
+    return A @ np.array([rotation(angle) for angle in angles])
 
 
 def whiten_without_turning(x: Array) -> Array:

@@ -6,6 +6,7 @@ Every source has mean 0 and variance 1 in the population, so only its shape tell
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.polynomial.hermite_e import hermegauss
 from numpy.typing import ArrayLike
 from scipy.linalg import solve_banded
 from scipy.special import log_ndtr, ndtr
@@ -38,6 +39,19 @@ def draw(kinds: Sequence[str], n: int, *, seed: int = 0, autocorrelation: ArrayL
             for kind, noise, coefficient in zip(kinds, gaussian.T, coefficients, strict=True)
         ]
     )
+
+
+def coefficient_for(kind: str, autocorrelation: float) -> float:
+    """What to ask of `draw` so that the source itself has this autocorrelation at lag 1.
+
+    Bending a Gaussian process into another shape weakens its autocorrelation a little.
+    """
+    nodes, weights = hermegauss(40)
+    coefficients = np.linspace(-1, 1, 81)[:, None, None]
+    now, shape = nodes[:, None], _shape(kind)
+    following = coefficients * now + np.sqrt(1 - coefficients**2) * nodes
+    achieved = (shape(now) * shape(following)) @ weights @ weights / weights.sum() ** 2
+    return float(np.interp(autocorrelation, achieved, coefficients.ravel()))
 
 
 def morph(kind: str, amount: float, n: int, k: int = 2, *, seed: int = 0) -> Array:

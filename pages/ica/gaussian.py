@@ -41,7 +41,7 @@ A = np.array([[1.3, 0.6], [0.2, 0.9]])
 BAND = noise_band(N)
 CIRCLE = np.sqrt(-2 * np.log(0.05)) * direction(np.arange(0, 361, 5))  # holds 95% of a Gaussian
 RING = {"uniform": 2.75, "laplace": 3.2}
-TICKS = {"uniform": [(0, "0"), (-1.2, "−1.2")], "laplace": [(0, "0"), (3, "3")]}
+TICKS = {"uniform": [(0.0, "0"), (-1.2, "−1.2")], "laplace": [(0.0, "0"), (3.0, "3")]}
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,10 @@ def morphed(kind: str, seed: int) -> Morph:
     )
 
 
+def titles(kind: str) -> list[str]:
+    return [KINDS[kind], *(f"{amount:.0%} Gaussian" for amount in AMOUNTS[1:])]
+
+
 def half(kind: str, data: Morph, mixing: Array, turn: Scrubber, morph: Scrubber | None) -> Column:
     """A cloud above its contrast curve. Without `morph`, it is the Gaussian end."""
 
@@ -87,7 +91,7 @@ def half(kind: str, data: Morph, mixing: Array, turn: Scrubber, morph: Scrubber 
                  width=2, opacity=0.6, legend="ICA’s guesses", name=f"{name} guesses"),
         Arrow((0, 0), (1.35, 0), matrix=turned, role="truth", label="s₁"),
         Arrow((0, 0), (0, 1.35), matrix=turned, role="truth", label="s₂"),
-        turn.handle((ring - 0.32) * mixings[:, :, 0], f"The {name} cloud", role="truth"),
+        turn.handle((ring - 0.32) * mixings[:, :, 0], f"The {'morphing' if morph else 'Gaussian'} cloud", role="truth"),
     ]  # fmt: skip
     wide, tall = (ring + 0.45) * np.hypot(*mixing.T)
     curves = curve(ANGLES, data.kurtosis)
@@ -100,9 +104,7 @@ def half(kind: str, data: Morph, mixing: Array, turn: Scrubber, morph: Scrubber 
         Path(each(curves), role="ink", name=f"{name} contrast"),
         Points(now, role="truth", size=6),
     ]  # fmt: skip
-    title: str | Frames = "Gaussian"
-    if morph:
-        title = morph.each([KINDS[kind], *(f"{a:.0%} Gaussian" for a in AMOUNTS[1:])])
+    title = morph.each(titles(kind)) if morph else "Gaussian"
     degrees = Axis(0, 180, ticks=[(a, f"{a}°") for a in range(0, 181, 45)])
     low, high = min(data.kurtosis.min(), -BAND), max(data.kurtosis.max(), BAND)
     margin = 0.12 * (high - low)
@@ -118,19 +120,19 @@ def half(kind: str, data: Morph, mixing: Array, turn: Scrubber, morph: Scrubber 
     )
 
 
-def verdict(miss: float, height: float) -> str:
+def verdict(title: str, miss: float, height: float) -> str:
     curve_is = "stands clear of" if height > 1.5 else "barely leaves" if height > 1 else "lies in"
     guesses = "agree" if miss < 5 else "are drifting apart" if miss < 15 else "fan out"
     return (
-        f"Left: the curve {curve_is} the noise band, and ICA’s guesses {guesses}. "
-        "Right: A and AR give one distribution, so any angle fits."
+        f"{title}: the curve {curve_is} the noise band, and ICA’s guesses {guesses}. "
+        "For Gaussians, A and AR give one distribution."
     )
 
 
 def draw(ui: Controls) -> Scene:
     turn = ui.scrubber("angle", "Turn the mixing by R", ANGLES, 30, text="{:.0f}°")
     morph = ui.scrubber("morph", "Morph to Gaussian", AMOUNTS, 0, text="{:.0%}", fps=4)
-    kind = ui.choice("kind", "Sources on the left", KINDS)
+    kind = ui.choice("kind", "Morph from", KINDS)
     mixing = A if ui.choice("view", "View", VIEWS) == "mixed" else np.eye(2)
     data = morphed(kind, ui.seed)
 
@@ -139,14 +141,14 @@ def draw(ui: Controls) -> Scene:
     products = [tex.matrix(each) for each in turned_mixings(mixing, np.radians(ANGLES))]
     return Scene(
         Row([half(kind, data, mixing, turn, morph), half(kind, data, mixing, turn, None)]),
-        caption=morph.each([verdict(*state) for state in zip(misses, heights, strict=True)]),
+        caption=morph.each(list(map(verdict, titles(kind), misses, heights))),
         formula=[
             turn.each([rf"\truth{{AR={each}}}" for each in products]),
             rf"(AR)(AR)^\top=AA^\top={tex.matrix(model_covariance(mixing, 0))}",
         ],
         readouts=[
-            Readout("Mean miss, left", morph.text("{:.1f}°", misses), "model"),
-            Readout("Mean miss, right", f"{misses[-1]:.1f}°", "model"),
+            Readout("Mean miss, morphing", morph.text("{:.1f}°", misses), "model"),
+            Readout("Mean miss, Gaussian", f"{misses[-1]:.1f}°", "model"),
             Readout("By blind guessing", "22.5°", "muted"),
         ],
     )

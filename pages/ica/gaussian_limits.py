@@ -6,8 +6,8 @@ from latent_core.arrays import Array
 from latent_core.ica import fit_ica
 from latent_core.ica_trials import global_matrices
 from latent_core.scores import GUESS_DB, pooled_db, sir_db
+from latent_core.sources import coefficient_for, mix
 from latent_core.sources import draw as draw_sources
-from latent_core.sources import mix
 from latent_core.textbook.ica_lagged import lagged_covariance, separate_by_lag
 from latent_lab import tex
 from latent_lab.figures import GROUP_SHAPES, curve
@@ -33,7 +33,7 @@ SIZES = [250 * 2**i for i in range(7)]
 TRIALS, SHOWN = 15, 30
 METHODS = {"shape": "Shape (ICA)", "lag": "Lagged covariance"}
 MEMORIES = {"none": "None", "equal": "Equal", "different": "Different"}
-AUTOCORRELATIONS = {"none": (0, 0, 0), "equal": (0.6, 0.6, 0.6), "different": (0.2, 0.85, -0.6)}
+AUTOCORRELATIONS = {"equal": (0.6, 0.6, 0.6), "different": (0.2, 0.85, -0.6)}
 BY_SHAPE = (
     "With no Gaussian source, all three improve as n grows.",
     "One Gaussian is fine: it is what remains once the others are found.",
@@ -41,10 +41,17 @@ BY_SHAPE = (
     "Three Gaussians: shape gives no clue, and more data never helps.",
 )
 BY_LAG = {
-    "none": "With no memory, lagged covariances are only noise: more data never helps.",
+    "none": "With no autocorrelation, lagged covariances are only noise: more data never helps.",
     "equal": "Equal autocorrelations look the same at every angle: more data never helps.",
     "different": "Different autocorrelations tell all three apart, Gaussian or not.",
 }
+
+
+@shared(12)
+def coefficients(kinds: tuple[str, ...], memory: str) -> list[float]:
+    if memory == "none":
+        return [0, 0, 0]
+    return [coefficient_for(*pair) for pair in zip(kinds, AUTOCORRELATIONS[memory], strict=True)]
 
 
 @shared(96)
@@ -55,7 +62,7 @@ def trials(kinds: tuple[str, ...], memory: str, method: str, seed: int) -> tuple
         return fit_ica(x).unmixing if method == "shape" else separate_by_lag(x)[0]
 
     seeds = range(2 * TRIALS * seed, 2 * TRIALS * (seed + 1), 2)
-    found = [global_matrices(unmix, kinds, AUTOCORRELATIONS[memory], SIZES, i) for i in seeds]
+    found = [global_matrices(unmix, kinds, coefficients(kinds, memory), SIZES, i) for i in seeds]
     return np.array(found), np.array([[sir_db(g) for g in trial] for trial in found])
 
 
@@ -75,13 +82,13 @@ def draw(ui: Controls) -> Scene:
     pooled = pooled_db(sir)
     middle = sir.min(axis=2).argsort(axis=0)[TRIALS // 2]
     typical = found[middle, range(len(SIZES))]
-    s = draw_sources(kinds, SHOWN, seed=ui.seed, autocorrelation=AUTOCORRELATIONS[memory])
+    s = draw_sources(kinds, SHOWN, seed=ui.seed, autocorrelation=coefficients(kinds, memory))
     y = np.array([mix(s, g) for g in typical])
 
     growth: list[Mark] = [
         Rule(y=GUESS_DB, role="muted", name="guess"),
         Label((SIZES[0], -2.5), "dashed: a blind guess at two sources", side="right", role="muted"),
-        Rule(x=size.each(SIZES), role="muted", dashed=False, width=1),
+        Segments(size.each(curve(SIZES, 0)), size.each(curve(SIZES, 60)), role="muted"),
     ]
     waves: list[Mark] = []
     time = np.arange(SHOWN)

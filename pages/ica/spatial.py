@@ -51,11 +51,11 @@ def network_row(name: str, found: Networks, matches: Array, bottom: float) -> li
     for j, image in enumerate(brain.as_images(found.maps)):
         left = j * COLUMN
         trace = curve(
-            np.linspace(left, left + 0.7 * WIDE, MOMENTS), bottom - 0.7 + courses[:, j] / 2
+            np.linspace(left, left + 0.62 * WIDE, MOMENTS), bottom - 0.7 + courses[:, j] / 2
         )
         box = (left, bottom, left + WIDE, bottom + TALL)
         marks += [
-            Image(image, box, role=SOURCES[j], negative="ink", smooth=True, name=f"{name} map"),
+            Image(image, box, role=SOURCES[j], negative="data", smooth=True, name=f"{name} map"),
             Path(SKULL + box[:2], role="muted", width=1),
             Path(trace, role=SOURCES[j], width=1.5, name=f"{name} time course"),
         ]
@@ -101,13 +101,13 @@ def draw(ui: Controls) -> Scene:
     pca, ica = (rows[name][1].mean() for name in ("PCA", "ICA"))
     verdict = "ICA finds the networks" if ica > 0.9 else "Overlap or noise now troubles ICA too"
     terms = [
-        "".join(rf"\source{j + 1}{{{{}}{a:+z.2f}\,s_{j + 1}}}" for j, a in enumerate(weights))
+        "".join(rf"{a:+z.2f}\,\source{j}{{s_{j}}}" for j, a in enumerate(weights, 1)).lstrip("+")
         for weights in courses
     ]
     return Scene(
         Row(
             [
-                Picture(grid, Axis(-1.9, K * COLUMN), Axis(-2 * ROW - 1.3, TALL + 0.9), weight=2.8),
+                Picture(grid, Axis(-2.6, K * COLUMN), Axis(-2 * ROW - 1.3, TALL + 0.9), weight=2.8),
                 Column(scan),
             ]
         ),

@@ -7,7 +7,6 @@ import numpy as np
 from latent_core.arrays import Array
 from latent_core.comparison import NEW_ROWS, Outcome, judge_models, simplest_good_model, simulate
 from latent_core.scores import pooled_db
-from latent_lab import tex
 from latent_lab.figures import curve, grouped_points
 from latent_lab.stage import (
     Arrow,
@@ -56,15 +55,15 @@ def trials(world: str, sigma: float, n: int, seed: int) -> tuple[Array, list[dic
 
 
 def cloud(name: str, outcome: Outcome, quadrants: Array, centre: Array) -> list[Mark]:
-    at = outcome.scores.clip(-HALF, HALF) + centre
+    at = np.where(np.abs(outcome.scores) < HALF, outcome.scores, np.nan) + centre
     return [
         Path(FRAME + centre, role="muted", width=1, opacity=0.5, fill=0.08),
-        *grouped_points(at, quadrants, [""] * 4, size=2.2),
+        *grouped_points(at, quadrants, [""] * 4, size=2.5),
         *(
             Arrow(centre, centre + 1.9 * axis, role="truth", label=f"z{j}", name=f"{name} axis")
             for j, axis in zip("₁₂", outcome.axes.T, strict=True)
         ),
-        Label(centre + np.array([-HALF, HALF - 0.45]), name, side="right", role="model", size=1.25),
+        Label(centre + np.array([-HALF, 0.45 - HALF]), name, side="right", role="model", size=1.25),
     ]
 
 
@@ -119,7 +118,7 @@ def draw(ui: Controls) -> Scene:
             2.5 if world == "unequal" else 0.5,
         ),
     ]
-    spreads = ", ".join(tex.number(value, 1) for value in sigma * LOUDNESS)
+    spreads = ", ".join(f"{value:g}" for value in sigma * LOUDNESS)
     return Scene(
         Row(
             [

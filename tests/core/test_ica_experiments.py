@@ -6,7 +6,7 @@ from sklearn.decomposition import PCA
 
 from latent_core import brain, comparison, ica_trials, patches
 from latent_core.scores import GUESS_DB, in_source_order, pooled_db, sir_db
-from latent_core.sources import draw, mix, rotation
+from latent_core.sources import KINDS, coefficient_for, draw, mix, rotation
 from latent_core.textbook.ica_contrast import contrast_curve
 
 
@@ -30,6 +30,13 @@ def test_angle_error_reads_a_known_turn(degrees):
     assert_allclose(turn, rotation(np.radians(degrees)))
     found = ica_trials.angle_error(mix(draw(["uniform"] * 2, 5000), turn))
     assert found == pytest.approx((degrees + 45) % 90 - 45, abs=1.5)
+
+
+@pytest.mark.parametrize("wanted", [-0.6, 0.6])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_source_can_be_given_an_exact_autocorrelation(kind, wanted):
+    (s,) = draw([kind], 300_000, autocorrelation=coefficient_for(kind, wanted)).T
+    assert np.corrcoef(s[1:], s[:-1])[0, 1] == pytest.approx(wanted, abs=0.006)
 
 
 def test_random_turns_pool_to_the_blind_guess():

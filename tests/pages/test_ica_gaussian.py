@@ -58,7 +58,7 @@ def test_guesses_agree_and_then_fan_out_over_all_angles(kind, seed):
     page = show("ica-gaussian", kind=kind, seed=seed)
     assert np.abs(misses(page, "left")).mean() < 4
     assert stats.kstest(misses(page, "right"), stats.uniform(-45, 90).cdf).pvalue > 0.005
-    assert page.number("Mean miss, right") == pytest.approx(
+    assert page.number("Mean miss, Gaussian") == pytest.approx(
         np.abs(misses(page, "right")).mean(), abs=0.051
     )
     assert "agree" in page.scene.caption

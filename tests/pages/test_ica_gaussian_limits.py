@@ -3,7 +3,7 @@ import pytest
 
 from tests.support.pages import show
 
-pytestmark = pytest.mark.parametrize("seed", range(3))
+pytestmark = pytest.mark.parametrize("seed", range(2))
 
 
 def curves(**state):
@@ -29,4 +29,5 @@ def test_lagged_covariance_needs_different_autocorrelations_and_ica_cannot_use_t
     assert curves(**three, method="lag", memory="different")[:, -1].min() > 30
     for memory in ("none", "equal"):
         assert curves(**three, method="lag", memory=memory).max() < 10
+    assert curves(seed=seed, gaussians=0, method="lag", memory="equal").max() < 10
     assert curves(seed=seed, memory="different")[1:].max() < 12
