@@ -86,7 +86,8 @@ def invert_stack(stack: Array) -> tuple[Array, Array]:
     k, _, n = stack.shape
     if k > 12 or n < 4 * k:
         matrices = stack.transpose(2, 0, 1)
-        return np.linalg.inv(matrices).transpose(1, 2, 0), np.linalg.slogdet(matrices)[1]
+        inverses = np.asarray(np.linalg.inv(matrices), dtype=np.float64)
+        return inverses.transpose(1, 2, 0), np.linalg.slogdet(matrices)[1]
     # Gauss–Jordan elimination on all matrices at once: LAPACK's cost per call would dominate.
     log_dets = np.zeros(n)
     for j in range(k):

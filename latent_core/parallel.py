@@ -105,7 +105,8 @@ def _tridiagonal_draw(n: int, d: int, rng: np.random.Generator) -> Array:
 def _eigenvalues(z: Array) -> Array:
     """Correlation eigenvalues (rising) of centred columns, which are rescaled in place."""
     z /= np.sqrt(np.einsum("ij,ij->j", z, z))
-    return np.linalg.eigvalsh(z.T @ z if len(z) >= z.shape[1] else z @ z.T)
+    products = z.T @ z if len(z) >= z.shape[1] else z @ z.T
+    return np.asarray(np.linalg.eigvalsh(products), dtype=np.float64)
 
 
 def _with_missing_cells(z: Array, rng: np.random.Generator) -> tuple[Array, Array]:

@@ -31,7 +31,7 @@ def promax(w: Array) -> Array:
     start = varimax(w)
     loadings = w @ start
     t = start @ np.linalg.lstsq(loadings, loadings * np.abs(loadings) ** 3)[0]
-    return t * np.linalg.norm(np.linalg.inv(t), axis=1)  # gives each factor variance 1
+    return np.asarray(t * np.linalg.norm(np.linalg.inv(t), axis=1))  # each factor has variance 1
 
 
 def oblimin(w: Array) -> Array:
@@ -47,7 +47,7 @@ def oblimin(w: Array) -> Array:
         return np.vdot(squares, others) / 4, gradient - axes * (axes * gradient).sum(axis=0)
 
     axes = _minimize(criterion, lambda m: m / np.linalg.norm(m, axis=0), w.shape[1])
-    return np.linalg.inv(axes).T
+    return np.asarray(np.linalg.inv(axes).T, dtype=np.float64)
 
 
 ROTATIONS: dict[str, Callable[[Array], Array]] = {
@@ -72,7 +72,8 @@ def rotate(w: Array, rotation: str) -> tuple[Array, Array]:
     t = t[:, np.argsort(-((w @ t) ** 2).sum(axis=0), kind="stable")]
     t = t * np.where((w @ t).sum(axis=0) < 0, -1, 1)
     oblique = rotation in ("promax", "oblimin")
-    return w @ t, np.linalg.inv(t.T @ t) if oblique else np.eye(len(t))
+    phi = np.linalg.inv(t.T @ t) if oblique else np.eye(len(t))
+    return w @ t, np.asarray(phi, dtype=np.float64)
 
 
 def check_rotation(rotation: str) -> None:
@@ -123,6 +124,6 @@ def _gradient_projection(
         # Barzilai and Borwein's length: the inverse of the curvature along the last step.
         change = trial_gradient - gradient
         curvature = np.vdot(trial - t, change)
-        length = curvature / np.vdot(change, change) if curvature > 0 else 3 * length
+        length = float(curvature / np.vdot(change, change)) if curvature > 0 else 3 * length
         t, cost, gradient = trial, trial_cost, trial_gradient
     return cost, t

@@ -90,7 +90,7 @@ def _without_covariance(x: Array, mean: Array, k: int, steps: int) -> tuple[Arra
         return (vectors.T @ x.T).T - mean @ vectors
 
     def zt_times(vectors: Array) -> Array:
-        return ((vectors - vectors.mean(axis=0)).T @ x).T
+        return (_centre(vectors).T @ x).T
 
     def s_times(vectors: Array) -> Array:
         shift, product = mean @ vectors, np.zeros(vectors.T.shape)
@@ -122,7 +122,7 @@ def _by_svd(x: Array, columns: Columns, weights: Array) -> tuple[Array, Array]:
     for rows in row_blocks(n, d, min_rows=4 * d):
         block = ((x[rows] - columns.mean) * weights)[:, order]
         block = np.column_stack([np.ones(len(block)), block])
-        folded = np.linalg.qr(np.vstack([folded, block]), mode="r")
+        folded = np.asarray(np.linalg.qr(np.vstack([folded, block]), mode="r"))
     del block
     vectors, singular, _ = scipy.linalg.svd(folded[1:, 1:].T, full_matrices=False)
     return singular**2 / n, vectors[np.argsort(order)]

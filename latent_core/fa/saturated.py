@@ -48,7 +48,7 @@ def _em_step(blocks: list[Block], mean: Array, c: Array) -> tuple[float, Array, 
     pivots = np.linalg.cholesky(c).diagonal() ** 2
     if pivots.min() < 1e-7:
         raise np.linalg.LinAlgError("The covariance is turning singular.")
-    precision = np.linalg.inv(c)
+    precision = np.asarray(np.linalg.inv(c), dtype=np.float64)
     n, total, products, cost = 0, np.zeros(d), np.zeros((d, d)), 0.0
     for block in blocks:
         filled = (block.values - mean) * block.observed
