@@ -13,7 +13,7 @@ from latent_core.textbook.ica_contrast import best_angle
 
 def turned_mixings(A: Array, angles: Array) -> Array:
     """AR (angles×2×2), for the rotation R by each angle in radians."""
-    return A @ np.array([rotation(angle) for angle in angles])
+    return np.array([A @ rotation(angle) for angle in angles])
 
 
 def whiten_without_turning(x: Array) -> Array:

@@ -15,7 +15,7 @@ from latent_core.ica.signals import Signals
 from latent_core.ica.solver import solve
 from latent_core.ica.whitening import Whitening, fit_whitening, reciprocal
 from latent_core.moments import largest_entry_signs
-from latent_core.validation import as_matrix, check_k, column_labels
+from latent_core.validation import Labels, as_matrix, check_k, column_labels
 
 MIN_ROWS = 8
 MAX_SOURCES = 256
@@ -117,7 +117,7 @@ def _trim(rows: _Rows, k: int) -> tuple[Indices, _Rows]:
 
 
 def _fit_despite_outliers(
-    rows: _Rows, k: int, labels: list[str], seed: int
+    rows: _Rows, k: int, labels: Labels, seed: int
 ) -> tuple[ICA, Indices, bool]:
     """The model, the rows that are suspect, and whether it was fitted without them.
 
@@ -140,7 +140,7 @@ def _fit_despite_outliers(
     return _fit(rows, labels, seed), outliers, False
 
 
-def _fit(rows: _Rows, labels: list[str], seed: int) -> ICA:
+def _fit(rows: _Rows, labels: Labels, seed: int) -> ICA:
     whitening = rows.whitening
     unmixing, converged = solve(rows.z, seed)
     mixing = whitening.backward @ np.linalg.inv(unmixing)

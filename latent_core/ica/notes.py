@@ -6,13 +6,13 @@ import numpy as np
 
 from latent_core.arrays import Array, Indices, Mask
 from latent_core.ica.whitening import Whitening
-from latent_core.validation import name_columns
+from latent_core.validation import Labels, name_columns
 
 _FEW_VALUES = 11  # as on a scale from 0 to 10
 _ROWS_PER_SOURCE = 20
 
 
-def on_columns(x: Array, whitening: Whitening, labels: list[str]) -> Iterator[str]:
+def on_columns(x: Array, whitening: Whitening, labels: Labels) -> Iterator[str]:
     n, k, varying = len(x), len(whitening.forward), whitening.varying
     if not varying.all():
         constant = name_columns(labels, np.flatnonzero(~varying))

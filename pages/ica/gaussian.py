@@ -77,7 +77,7 @@ def half(kind: str, data: Morph, mixing: Array, turn: Scrubber, morph: Scrubber 
     def each(values: Array) -> Array | Frames:
         return morph.each(values) if morph else values[-1]
 
-    name, ring = ("left" if morph else "right"), RING[kind]
+    name, ring = ("morphing" if morph else "Gaussian"), RING[kind]
     mixings = turned_mixings(mixing, np.radians(ANGLES))
     turned = turn.each(mixings)
     guesses = direction(data.errors[..., None] + 90 * np.arange(4)).reshape(len(AMOUNTS), -1, 2)
@@ -91,7 +91,7 @@ def half(kind: str, data: Morph, mixing: Array, turn: Scrubber, morph: Scrubber 
                  width=2, opacity=0.6, legend="ICA’s guesses", name=f"{name} guesses"),
         Arrow((0, 0), (1.35, 0), matrix=turned, role="truth", label="s₁"),
         Arrow((0, 0), (0, 1.35), matrix=turned, role="truth", label="s₂"),
-        turn.handle((ring - 0.32) * mixings[:, :, 0], f"The {'morphing' if morph else 'Gaussian'} cloud", role="truth"),
+        turn.handle((ring - 0.32) * mixings[:, :, 0], f"The {name} cloud", role="truth"),
     ]  # fmt: skip
     wide, tall = (ring + 0.45) * np.hypot(*mixing.T)
     curves = curve(ANGLES, data.kurtosis)

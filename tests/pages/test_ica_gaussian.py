@@ -34,20 +34,20 @@ def height_in_bands(page, side):
 @pytest.mark.parametrize("kind", ["uniform", "laplace"])
 def test_a_and_ar_give_one_distribution_only_for_gaussians(kind, view):
     page = show("ica-gaussian", kind=kind, view=view, angle=40)
-    assert outline_gap(page, "right") < 1e-6
-    assert outline_gap(page, "left") > 0.4
+    assert outline_gap(page, "Gaussian") < 1e-6
+    assert outline_gap(page, "morphing") > 0.4
     melted = show("ica-gaussian", kind=kind, view=view, angle=40, morph=1)
-    assert outline_gap(melted, "left") < 1e-6
-    assert_allclose(drawn(melted.find("left cloud")), drawn(page.find("right cloud")))
+    assert outline_gap(melted, "morphing") < 1e-6
+    assert_allclose(drawn(melted.find("morphing cloud")), drawn(page.find("Gaussian cloud")))
 
 
 @each_case
 def test_the_contrast_follows_the_derivation_and_flattens(kind, seed):
     pages = [show("ica-gaussian", kind=kind, seed=seed, morph=m) for m in (0, 0.5, 1)]
-    angles, kurtosis = pages[0].find("left contrast").at.T
+    angles, kurtosis = pages[0].find("morphing contrast").at.T
     source, slack = {"uniform": (-1.2, 0.12), "laplace": (3, 1.5)}[kind]
     assert_allclose(kurtosis, source * (3 + np.cos(4 * np.radians(angles))) / 4, atol=slack)
-    first, middle, last = (height_in_bands(page, "left") for page in pages)
+    first, middle, last = (height_in_bands(page, "morphing") for page in pages)
     assert first > 3
     assert first > middle > last
     assert last < 1.3  # one sample in twenty strays a little outside the band
@@ -56,10 +56,10 @@ def test_the_contrast_follows_the_derivation_and_flattens(kind, seed):
 @each_case
 def test_guesses_agree_and_then_fan_out_over_all_angles(kind, seed):
     page = show("ica-gaussian", kind=kind, seed=seed)
-    assert np.abs(misses(page, "left")).mean() < 4
-    assert stats.kstest(misses(page, "right"), stats.uniform(-45, 90).cdf).pvalue > 0.005
+    assert np.abs(misses(page, "morphing")).mean() < 4
+    assert stats.kstest(misses(page, "Gaussian"), stats.uniform(-45, 90).cdf).pvalue > 0.005
     assert page.number("Mean miss, Gaussian") == pytest.approx(
-        np.abs(misses(page, "right")).mean(), abs=0.051
+        np.abs(misses(page, "Gaussian")).mean(), abs=0.051
     )
     assert "agree" in page.scene.caption
     assert "fan out" in show("ica-gaussian", kind=kind, seed=seed, morph=1).scene.caption
