@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from latent_core.arrays import Array
@@ -33,6 +34,13 @@ class OwnSounds:
 def belongings() -> MutableMapping[Any, Any]:
     """The visitor's session. Outside the app, as in a test, there is no visitor and it is empty."""
     return st.session_state if get_script_run_ctx(suppress_warning=True) else {}
+
+
+def release_upload(file_id: str) -> None:
+    """Streamlit would hold every file that a visitor ever sent, until they leave."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
 def own_table() -> OwnTable | None:

@@ -1,21 +1,19 @@
 """Widgets that hand over sound files once and then forget them, and plain words about them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from html import escape
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 import numpy as np
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from latent_core.arrays import Array
 from latent_core.sound import Audio
+from latent_lab.visitor import release_upload
 
 File: TypeAlias = tuple[str, bytes]  # name and contents
 
 LONGEST_NAME = 40
+OUT_OF_MEMORY = "The server ran out of memory. Use a shorter part, or try again in a few minutes."
 
 
 def inbox(
@@ -35,23 +33,26 @@ def inbox(
     if files:
         st.session_state[f"{key}-refusals"] = take(files)
         st.session_state[f"{key}-turn"] = turn + 1  # new keys make empty widgets
-        _forget(upload.file_id for upload in uploads)
+        for upload in uploads:
+            release_upload(upload.file_id)
         st.rerun()
     if refusals := st.session_state.pop(f"{key}-refusals", ()):
         say(refusals, refusal=True)
 
 
-def read(file: File) -> Audio:
-    from latent_core.io.audio import read_audio  # the decoders are slow to import
+def measure(file: File) -> tuple[float, int, int]:
+    """Its seconds, channels and rate, at no cost in memory."""
+    from latent_core.io.audio import measure_audio  # the decoders are slow to import
 
     name, data = file
-    audio = read_audio(data, name)
-    return replace(audio, samples=halved(audio.samples))
+    return measure_audio(data, name)
 
 
-def halved(samples: Array) -> Array:
-    """Single precision is finer than any microphone, in half the memory."""
-    return cast(Array, samples.astype(np.float32))
+def read(file: File, seconds: float = np.inf) -> Audio:
+    from latent_core.io.audio import read_audio
+
+    name, data = file
+    return read_audio(data, name, seconds=seconds)
 
 
 def say(sentences: Iterable[str], *, refusal: bool = False) -> None:
@@ -65,11 +66,3 @@ def say(sentences: Iterable[str], *, refusal: bool = False) -> None:
 def _shortened(name: str) -> str:
     half = LONGEST_NAME // 2
     return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
-
-
-def _forget(file_ids: Iterable[str]) -> None:
-    """Streamlit would keep the bytes of every upload until the visitor leaves."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        for file_id in file_ids:
-            context.uploaded_file_mgr.remove_file(context.session_id, file_id)

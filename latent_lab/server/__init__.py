@@ -1,6 +1,5 @@
 """What the server does besides running pages."""
 
-import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -14,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from latent_lab.server.files import our_script, streamlit_file
 from latent_lab.server.share import invitation_for
 from latent_lab.server.uploads import UploadQueue
+from latent_lab.server.warm_up import warm_up
 
 # `base` is the sub-path that the app may be served under.
 ROUTES = [
@@ -40,5 +40,5 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     threadpool_limits(1)
     # A long job then hands the interpreter to a waiting drag after 1 ms instead of 5.
     sys.setswitchinterval(0.001)
-    gc.freeze()  # later collections need not search the imported modules
+    warm_up()
     yield

@@ -4,10 +4,9 @@ import re
 from html import escape
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from latent_lab.table.workspace import SAMPLES, Source, Workspace, open_sample
+from latent_lab.visitor import release_upload
 
 PASTED = "pasted.txt"
 
@@ -19,7 +18,7 @@ def show_inputs(workspace: Workspace) -> None:
     def take_upload() -> None:
         if file := st.session_state[upload]:
             workspace.waiting = Source(file.name, file.getvalue())
-            _release(file.file_id)
+            release_upload(file.file_id)
 
     def take_paste() -> None:
         workspace.waiting = Source(PASTED, st.session_state[paste].encode(errors="replace"))
@@ -64,10 +63,3 @@ def _literal(label: str) -> str:
     """A button's label is Markdown, so what it quotes from the file goes in a code span."""
     fence = "`" * (label.count("`") + 1)
     return re.sub("“(.*)”", lambda quoted: f"{fence} {quoted[1]} {fence}", label)
-
-
-def _release(file_id: str) -> None:
-    """Streamlit would hold every file that a visitor ever sent, until they leave."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file_id)

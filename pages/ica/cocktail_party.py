@@ -97,7 +97,7 @@ def players(party: Party, titles: list[str], rows: Array) -> list[Track]:
 
 def blend(name: str, row: Array) -> str:
     terms = (
-        ("-" if w <= -0.005 else "+") + rf"\htmlClass{{role-{role}}}{{{abs(w):.2f}\,s_{j}}}"
+        ("-" if w <= -0.005 else "+") + rf"\{role}{{{abs(w):.2f}\,s_{j}}}"
         for j, (w, role) in enumerate(zip(row, SOURCES, strict=False), start=1)
     )
     return f"{name}={''.join(terms).removeprefix('+')}"

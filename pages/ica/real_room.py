@@ -86,7 +86,7 @@ def equation(layout: Layout, m: int) -> str:
     gains, delays = direct_paths(*layout.places)
     terms = []
     for k in range(2):
-        colour = rf"\htmlClass{{role-{SOURCES[k]}}}"
+        colour = rf"\{SOURCES[k]}"
         delay = "" if layout.rt60 is None else rf"-{1000 * delays[m, k]:.1f}\,\text{{ms}}"
         terms.append(rf"{colour}{{{gains[m, k]:.2f}\,s_{k + 1}(t{delay})}}")
     return f"x_{m + 1}(t)={'+'.join(terms)}" + (r"+\text{echoes}" if layout.rt60 else "")

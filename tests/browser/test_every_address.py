@@ -35,7 +35,9 @@ def test_page_opens_fits_and_is_accessible(visit, entry):
     if not entry.address.startswith("your-"):
         page.keyboard.press("f")
         page.wait_for_timeout(150)
-        assert not page.evaluate(CLIPPED, ".stMain, .side, .formula")
+        stage = page.locator("[data-stage]").bounding_box()
+        assert stage["y"] + stage["height"] <= 720
+        assert not page.evaluate(CLIPPED, ".side, .formula")
         page.evaluate("document.documentElement.dataset.slide = 'reveal'")
         page.evaluate("document.querySelector('.prediction')?.classList.add('revealed')")
         assert not page.evaluate(CLIPPED, ".prediction")
