@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from latent_lab.server.files import our_script, streamlit_file
 from latent_lab.server.share import invitation_for
 from latent_lab.server.uploads import UploadQueue
-from latent_lab.server.warm_up import warm_up
+from latent_lab.server.warm_up import prepare_pages
 
 # `base` is the sub-path that the app may be served under.
 ROUTES = [
@@ -40,5 +40,5 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     threadpool_limits(1)
     # A long job then hands the interpreter to a waiting drag after 1 ms instead of 5.
     sys.setswitchinterval(0.001)
-    warm_up()
+    prepare_pages()
     yield

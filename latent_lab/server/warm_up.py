@@ -11,7 +11,7 @@ from latent_lab.course import COURSE, load_script
 from latent_lab.stage.answer import answer
 
 
-def warm_up() -> None:
+def prepare_pages() -> None:
     for package in (latent_core, latent_lab):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
