@@ -91,7 +91,7 @@ def draw(ui: Controls) -> Scene:
     return Scene(
         Column(
             [
-                Picture(rows, Axis(-10, 89), Axis(0, 30), weight=1.25),
+                Picture(rows, Axis(-15, 89), Axis(0, 30), weight=1.25),
                 Row(
                     [
                         Picture(

@@ -66,7 +66,7 @@ def draw(ui: Controls) -> Scene:
 
     kept = is_kept @ eigenvalues
     verdict = (
-        f"{above_one} of the wines' eigenvalues exceed 1, and {parallel} stand clear of noise."
+        f"For the wines, {above_one} eigenvalues exceed 1, and {parallel} stand clear of noise."
         if table == "wine"
         else f"This is noise, yet {above_one} eigenvalues exceed 1. Parallel analysis "
         + (

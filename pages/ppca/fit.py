@@ -38,9 +38,9 @@ def draw(ui: Controls) -> Scene:
     _, x = sample_factor_model(rng, 80, truth[:, None], rng.uniform(0.5, 0.85) ** 2)
     x += rng.uniform(-0.8, 0.8, 2)
     mean, mean_handle = ui.handle(
-        "mean", "μ", (-1.3, -0.8), low=LOW, high=HIGH, role="ink", label="μ"
+        "mean", "μ", (-1.0, -0.8), low=LOW, high=HIGH, role="ink", label="μ"
     )
-    tip, tip_handle = ui.handle("tip", "The tip of W", (0.0, -0.8), low=LOW, high=HIGH, label="W")
+    tip, tip_handle = ui.handle("tip", "The tip of W", (0.3, -0.8), low=LOW, high=HIGH, label="W")
     sigma = ui.scrubber("sigma", "Noise σ", SIGMAS, 1.0, text="{:.2f}")
     reveal = ui.toggle("reveal", "Show the closed form")
     ui.homework()

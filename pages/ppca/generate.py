@@ -28,7 +28,7 @@ SIZES = np.array([5, 10, 20, 50, 100, 200, 400, 800])
 STEPS = np.linspace(0, 3, 19)
 STAGES = ("z", "Wz", "Wz + μ", "Wz + μ + ε")
 CAPTIONS = (
-    "Each sample starts as one hidden number z, drawn from a standard normal.",
+    "Each sample starts as one hidden standard normal number z, shown here on the x₁ axis.",
     "W turns the line of z and stretches it. The samples still lie exactly on a line.",
     "μ carries the line away from the origin, and changes no covariance.",
     "Noise ε, equally strong in every direction, thickens the line into a cloud.",
@@ -109,7 +109,7 @@ def draw(ui: Controls) -> Scene:
     return Scene(
         Row(
             [
-                Plane(marks, Axis(-3, 7, "x₁"), Axis(-2.4, 5, "x₂"), weight=1.9),
+                Plane(marks, Axis(-3.2, 7.5, "x₁"), Axis(-2.4, 5, "x₂"), weight=1.9),
                 Chart(approach, sizes, percent_axis(1.2), title="Gap from S to C"),
             ]
         ),

@@ -104,9 +104,9 @@ def draw(ui: Controls) -> Scene:
         Bars(KS, peaks(n, true_k), role="model", name="peaks"),
     ]
     ticks = [(j, str(j)) for j in range(0, D, 2)]
-    heights = Axis(held_out[0] - 0.3 * span, training[-1] + 0.08 * span)
+    heights = Axis(held_out[0] - 0.3 * span, training[-1] + 0.08 * span, "log-likelihood ℓ")
     side = [
-        Chart(scores, Axis(-0.6, D - 0.4, ticks=ticks), heights, title="Likelihood ℓ", weight=1.5),
+        Chart(scores, Axis(-0.6, D - 0.4, ticks=ticks), heights, weight=1.5),
         Chart(
             tally,
             Axis(-0.6, D - 0.4, "k", ticks=ticks),
@@ -117,8 +117,8 @@ def draw(ui: Controls) -> Scene:
     verdicts = np.select(
         [peak > KS, peak < KS],
         [
-            f"New rows would prefer k = {peak}.",
-            f"Training ℓ still rises, but new rows prefer k = {peak}.",
+            f"New rows prefer k = {peak}.",
+            f"This overfits: new rows prefer k = {peak}.",
         ],
         "No other k predicts new rows better.",
     )

@@ -45,9 +45,9 @@ CODE = (best_loadings, infer, denoise, log_likelihood)
 BOTH = ("noise", "turn")
 ANGLES = {1: np.array([0.0, 180.0]), 2: np.arange(0.0, 361, 10)}
 TILT = np.array([[2, -5, 0], [2, 4, -3], [1, 2, 6]]) / np.sqrt([9, 45, 45])  # a rotation
-AXES = {1: turns(24, 2) * (2.0, 1.05), 2: TILT * (2.0, 1.55, 0.8)}
+AXES = {1: turns(15, 2) * (1.9, 1.25), 2: TILT * (2.0, 1.55, 0.8)}
 PULL = r"\dfrac{{\residual{{\sigma^2}}}}{{\lambda_{}}}=\dfrac{{{:.2f}}}{{{:.2f}}}=\latent{{{:.2f}}}"
-POINTS = {1: 24, 2: 40}
+POINTS = {1: 28, 2: 40}
 DISC_FACES = np.array([(0, i, i + 1) for i in range(1, 63)])
 
 
@@ -74,10 +74,11 @@ def family(seed: int, k: int) -> Family:
     x = gaussian_cloud(np.random.default_rng(seed), POINTS[k], AXES[k])
     x, mean = x - x.mean(axis=0), np.zeros(k + 1)
     eigenvalues, u = axes_by_eigenvectors(x, mean)
+    u = np.where((u * AXES[k]).sum(axis=0) < 0, -u, u)  # both panels then turn the same way
     *_, likeliest = maximum_likelihood(x, k)
     # Even steps that land on the likeliest σ², and stop short of λₖ, where W would lose a column.
     best = int(np.ceil((60 // k - 5) * likeliest / eigenvalues[k - 1]))
-    noises = np.arange(0, 0.9999 * eigenvalues[k - 1], likeliest / best)
+    noises = np.arange(0, eigenvalues[k - 1], likeliest / best)
     r = turns(ANGLES[k], 2)[:, :k, :k]
     w = np.array([best_loadings(eigenvalues, u, noise, r) for noise in noises])
     models = list(zip(w[:, 0], noises, strict=True))
@@ -97,10 +98,11 @@ def draw(ui: Controls) -> Scene:
     view = ui.choice("view", "View", {"2d": "2-D, k = 1", "3d": "3-D, k = 2"})
     k = 1 if view == "2d" else 2
     fit = family(ui.seed, k)
-    likeliest = fit.noises[fit.best]
-    noise = ui.scrubber("noise", "Noise variance σ²", fit.noises, likeliest, text="{:.2f}")
+    # The link holds σ² as a multiple of the likeliest, which carries over to another cloud.
+    multiples, texts = fit.noises / fit.noises[fit.best], [f"{each:.2f}" for each in fit.noises]
+    noise = ui.scrubber("noise", "Noise variance σ²", multiples, 1, text=texts)
     ui.button("Let σ² → 0", noise=0)
-    ui.button("Most likely σ²", noise=None)
+    ui.button("Most likely σ²", noise=1)
     if k == 1:
         turn = ui.scrubber("turn", "R (a line can only flip)", ANGLES[k], 0, text=["+1", "−1"])
     else:
@@ -109,11 +111,10 @@ def draw(ui: Controls) -> Scene:
     flat = ("line", "plane")[k - 1]
     pulls = fit.noises[:, None] / fit.eigenvalues[:k]
     pulled = [" and ".join(f"{pull:.0%}" for pull in row) for row in pulls.tolist()]
-    along = ("", " along u₁ and u₂")[k - 1]
+    pattern = ("by {:.0%}", "by {:.0%} along u₁ and {:.0%} along u₂")[k - 1]
     captions = [
-        f"W lies in PCA's {flat}, whatever R is. The posterior means are pulled towards μ, "
-        f"by {amount}{along}."
-        for amount in pulled
+        f"PPCA finds PCA's {flat}, but pulls each projection towards μ {pattern.format(*row)}."
+        for row in pulls.tolist()
     ]
     captions[0] = (
         "With no noise, the posterior means are PCA's projections. "
@@ -159,7 +160,7 @@ def cloud_in_2d(fit: Family, noise: Scrubber) -> Plane:
     mean, a = np.zeros(2), point_a(fit)
     feet = project(fit.x, mean, fit.u[:, :1])
     marks = [
-        Path(line(mean, fit.u[:, 0]), role="truth", dashed=True, width=1.5, label="PCA's line"),
+        Path(line(mean, -fit.u[:, 0]), role="truth", dashed=True, width=1.5, label="PCA's line"),
         *model_marks(fit, noise, ["2W"]),
         Points(feet, role="truth", shape="ring", size=7, opacity=0.8, legend="PCA's projection"),
         Segments(fit.x[a], feet[a], role="truth", width=2, dashed=True),
@@ -176,7 +177,7 @@ def cloud_in_3d(fit: Family, noise: Scrubber) -> Space:
     plane = Surface(rim, DISC_FACES, role="truth", opacity=0.18, legend="PCA's plane")
     reach = 1.01 * np.abs(np.vstack([fit.x, rim])).max()
     marks = [plane, *model_marks(fit, noise, ["2w₁", "2w₂"])]
-    return Space(marks, reach, eye=(0.8, -1.05, 0.38), weight=1.5)
+    return Space(marks, reach, labels=("", "", ""), eye=(0.5, -1.35, 0.6), weight=1.5)
 
 
 def point_a(fit: Family) -> int:
@@ -185,7 +186,7 @@ def point_a(fit: Family) -> int:
 
 
 def one_posterior(fit: Family) -> Chart:
-    steps = np.linspace(-4, 4, 41)
+    steps = np.linspace(-5, 5, 51)
     bell = np.exp(-(steps**2) / 2) / np.sqrt(2 * np.pi)
     point, curves = fit.x[point_a(fit)], []
     for flips, variance in zip(fit.w, fit.noises, strict=True):
@@ -196,7 +197,7 @@ def one_posterior(fit: Family) -> Chart:
         Path(curve(steps, bell), role="muted", dashed=True, width=2, legend="prior"),
         Path(Frames(BOTH, np.array(curves)), role="latent", fill=0.15, legend="posterior"),
     ]
-    return Chart(marks, Axis(-3.5, 3.5, "z"), Axis(0, 1.4, ticks=()), title="A's z")
+    return Chart(marks, Axis(-3.5, 3.5, "z"), Axis(0, 1.4, ticks=()), title="Point A's z")
 
 
 def inside_the_plane(fit: Family, noise: Scrubber, turn: Scrubber) -> Plane:

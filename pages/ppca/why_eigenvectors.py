@@ -109,7 +109,7 @@ def draw(ui: Controls) -> Scene:
         marks.append(Path(own, role="truth", dashed=d == 2, width=d - 0.5, label=f"λ{INDEX[j]}"))
         marks.append(Path(angle.each(turned), role="model", width=d - 0.5, label=f"c{INDEX[j]}"))
     reach = 1.3 * radii[0]
-    main: Panel = Space(marks, reach, eye=(1.0, 0.75, 0.6), weight=1.4)
+    main: Panel = Space(marks, reach, labels=("", "", ""), eye=(0.8, 0.6, 0.5), weight=1.4)
     if d == 2:
         marks.insert(0, Points(x, size=2.5, opacity=0.45, name="points"))
         marks.append(angle.handle(radii[0] * v[..., 0], "The long axis of C"))
@@ -147,7 +147,7 @@ def draw(ui: Controls) -> Scene:
         else f"C's axes lie on S's, but in the wrong order, which costs {trace:.2f}."
         if overlap.max(axis=1).min() > 1 - 1e-9
         else f"P blends pairings, so the misfit {trace:.2f} is a mean of their costs. "
-        f"It cannot beat the cheapest, the sorted one at {least:.2f}."
+        f"It cannot beat the cheapest, {least:.2f}."
         for trace, overlap in zip(traces.tolist(), p, strict=True)
     ]
     return Scene(

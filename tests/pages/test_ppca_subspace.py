@@ -35,8 +35,10 @@ def test_it_opens_at_the_maximum_likelihood(view, k, seed):
 
 
 def test_the_subspace_is_pcas_and_posterior_means_shrink_towards_the_mean(view, k, seed):
-    for noise in noises(show("ppca-subspace", view=view, seed=seed))[[0, 1, 8, -1]]:
-        page = show("ppca-subspace", view=view, seed=seed, noise=noise, turn=180)
+    opening = show("ppca-subspace", view=view, seed=seed)
+    for noise in noises(opening)[[0, 1, 8, -1]]:
+        multiple = noise / opening.find("most likely").x
+        page = show("ppca-subspace", view=view, seed=seed, noise=multiple, turn=180)
         x, w = page.find("points").at, loadings(page, k)
         peer = PCA(k).fit(x)
         np.testing.assert_allclose(peer.inverse_transform(peer.transform(w.T)), w.T, atol=1e-9)
@@ -64,3 +66,10 @@ def test_r_moves_w_and_leaves_c_and_the_likelihood_alone(view, k, seed):
         _, c = gaussian_of(before.find("model C"))
         np.testing.assert_allclose(w @ w.T + noise * np.eye(k + 1), c, atol=1e-9)
         assert after.readout("Log-likelihood ℓ") == before.readout("Log-likelihood ℓ")
+
+
+def test_the_most_likely_noise_carries_over_to_another_view_and_sample(view, k, seed):
+    sets = show("ppca-subspace", seed=seed + 1).sets("Most likely σ²")
+    page = show("ppca-subspace", view=view, seed=seed, **sets)
+    _, c = gaussian_of(page.find("model C"))
+    np.testing.assert_allclose(c, fit_ppca(page.find("points").at, k).covariance(), atol=1e-9)
