@@ -69,7 +69,7 @@ class Family:
     angle_texts: list[str]
 
 
-@shared(24)
+@shared(12)
 def family(seed: int, k: int) -> Family:
     x = gaussian_cloud(np.random.default_rng(seed), POINTS[k], AXES[k])
     x, mean = x - x.mean(axis=0), np.zeros(k + 1)
