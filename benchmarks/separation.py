@@ -24,6 +24,7 @@ from latent_core.room import LATENCY, Room, impulse_responses, record
 from latent_core.separation import BssEval, join_microphones, resample, separate
 from latent_core.separation.stft import istft, stft
 from latent_core.sound import Audio
+from latent_lab.audio.recording import memory_to_separate, take_recording
 from latent_lab.clips import CLIPS, RATE, load_clips
 
 VOICES = [name for name, clip in CLIPS.items() if clip.kind == "voice"]
@@ -133,8 +134,9 @@ def long_recording() -> None:
     heard = record(Room(), dry, rate, TALKERS[:2], MICROPHONES[:2])
     mixes = [(heard.microphones, heard.references), (dry @ [[1, 0.6], [0.5, 1]], dry)]
     for x, truth in mixes:
+        data = wav_bytes(x, rate)
 
-        def job(data: bytes = wav_bytes(x, rate)):
+        def job(data: bytes = data):
             return separate(read_audio(data, "long.wav").samples, rate)
 
         timing, last = race({"ours": job}, rounds=1)["ours"], slice(-10 * rate, None)
@@ -142,6 +144,14 @@ def long_recording() -> None:
         print(
             f"{timing.result.method}: {timing.seconds:.1f} s ({timing.seconds / seconds:.3f} of "
             f"real time), {peak_bytes(job) / 1e9:.2f} GB of arrays, {sdr:.1f} dB SDR"
+        )
+        page = partial(take_recording, [("long.wav", data)])
+        timing = race({"page": page}, rounds=1)["page"]
+        if timing.result:
+            raise RuntimeError(timing.result)
+        print(
+            f"  on the page, with its players: {timing.seconds:.1f} s, "
+            f"{peak_bytes(page) / 1e9:.2f} GB; it expects {memory_to_separate(*x.shape) / 1e9:.2f}"
         )
 
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from numbers import Real
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from latent_core.arrays import Array
 from latent_core.errors import InputError
 
@@ -10,6 +13,7 @@ MAX_MINUTES = 15
 MAX_CHANNELS = 8
 MAX_SAMPLES = MAX_MINUTES * 60 * MAX_CHANNELS * 48_000  # higher rates reach this sooner
 MIN_RATE, MAX_RATE = 1_000, 384_000
+BLOCK_SAMPLES = 2**18
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,18 @@ class Audio:
     @property
     def seconds(self) -> float:
         return len(self.samples) / self.rate
+
+
+def as_samples(sound: ArrayLike, *, copy: bool = False) -> Array:
+    """Floats, channel after channel. Single precision stays single: a long sound is large."""
+    precision = np.float32 if getattr(sound, "dtype", None) == np.float32 else np.float64
+    samples: Array = np.array(sound, dtype=precision, order="F", copy=copy or None)
+    return samples
+
+
+def blocks(samples: Array) -> list[Array]:
+    """Views of one stretch after another, so that work on a long sound needs no copy of it."""
+    return [samples[at : at + BLOCK_SAMPLES] for at in range(0, len(samples), BLOCK_SAMPLES)]
 
 
 def check_rate(rate: object) -> None:

@@ -23,12 +23,23 @@ def in_use() -> int:
     return int(psutil.Process().memory_info().rss)
 
 
-def require_room() -> None:
-    """Call it before a visitor's file is read. What they already have is left alone."""
-    if in_use() > budget():
-        gc.collect()
-        if in_use() > budget():
-            raise InputError(FULL)
+def require_room(needed: int = 0) -> None:
+    """Call it before a visitor's file is read, with the bytes that the job is expected to take.
+
+    What they already have is left alone.
+    """
+    if in_use() + needed <= budget():
+        return
+    gc.collect()
+    spare = budget() - in_use()
+    if spare < 0:
+        raise InputError(FULL)
+    if spare < needed:
+        raise InputError(
+            f"This needs about {-(-needed // 2**20):,} MB of memory, and the server has "
+            f"{spare // 2**20:,} MB to spare. Use a shorter part, or run Latent Lab on a computer "
+            "with more memory."
+        )
 
 
 def is_overflowing() -> bool:

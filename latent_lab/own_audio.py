@@ -10,7 +10,8 @@ import streamlit as st
 from latent_core import InputError
 from latent_core.separation import join_sources, match_loudness, resample
 from latent_core.sound import Audio
-from latent_lab.audio.inbox import File, halved, inbox, read, say
+from latent_lab.audio.inbox import OUT_OF_MEMORY, File, inbox, measure, read, say
+from latent_lab.memory import require_room
 from latent_lab.visitor import OwnSounds, belongings, keep_sounds
 from latent_lab.work import heavy_work
 
@@ -43,6 +44,8 @@ def add_sounds(files: Sequence[File]) -> list[str]:
                 sounds = _with_another(sounds, file)
             except InputError as error:
                 refusals.append(str(error))
+            except MemoryError:
+                refusals.append(OUT_OF_MEMORY)
     if len(refusals) < len(files):
         _keep(sounds)
     return refusals
@@ -66,11 +69,14 @@ def _with_another(sounds: list[Audio], file: File) -> list[Audio]:
     name = file[0]
     if len(sounds) == MOST_SOUNDS:
         raise InputError(f"There is no room for “{name}”: remove one of the {MOST_SOUNDS} sounds.")
-    one = join_sources([read(file)], LONGEST_SECONDS)
+    seconds, channels, rate = measure(file)
+    enough = LONGEST_SECONDS + 1  # to tell that the sound goes on
+    require_room(round(min(seconds, enough) * rate * (8 * channels + 24 * (len(sounds) + 1))))
+    one = join_sources([read(file, enough)], LONGEST_SECONDS)
     if one.seconds < SHORTEST_SECONDS:
         raise InputError(f"“{name}” is too short: a sound must last {SHORTEST_SECONDS} s or more.")
     rate = min(one.rate, HIGHEST_RATE)
-    samples = halved(resample(one.samples, one.rate, rate))
+    samples = resample(one.samples, one.rate, rate)
     notes = one.notes + (f"The rate of “{name}” was lowered to {rate:,} Hz.",) * (rate < one.rate)
     taken = {sound.name for sound in sounds}
     free = (f"{name} ({number})" for number in count(2) if f"{name} ({number})" not in taken)
@@ -86,7 +92,7 @@ def _keep(sounds: list[Audio]) -> None:
     own, notes = None, []
     if sounds:
         joined = join_sources(sounds)
-        samples = halved(match_loudness(joined.samples, joined.rate))
+        samples = match_loudness(joined.samples, joined.rate)
         own = OwnSounds(tuple(sound.name for sound in sounds), samples, joined.rate)
         notes = list(dict.fromkeys(joined.notes))
     belongings().update(brought_sounds=sounds, sound_notes=notes)

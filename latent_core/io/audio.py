@@ -4,6 +4,8 @@ WAV goes to libsndfile, since FFmpeg misreads big-endian WAV. The rest goes to F
 libsndfile lacks M4A and WebM and cuts streamed MP3 short. The contents decide, never the name.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 
 import av
@@ -14,9 +16,9 @@ from numpy.typing import ArrayLike
 
 from latent_core.arrays import Array
 from latent_core.errors import InputError
-from latent_core.sound import Audio, check_size
+from latent_core.sound import Audio, as_samples, blocks, check_size
 
-__all__ = ["Audio", "read_audio", "wav_bytes"]
+__all__ = ["Audio", "measure_audio", "read_audio", "wav_bytes"]
 
 MAX_MEGABYTES = 200
 WAV_MARKS = (b"RIFF", b"RIFX", b"RF64")
@@ -34,23 +36,23 @@ class _DamagedError(Exception):
     """The file is of a known kind, but part of it is missing or unreadable."""
 
 
-def read_audio(data: bytes, name: str) -> Audio:
-    """Decode a sound file. `name` is used only in messages and notes."""
-    subject = f"“{name}”" if name else "The file"
-    if not data:
-        raise InputError(f"{subject} is empty. Save or record it again.")
-    if len(data) > MAX_MEGABYTES * 2**20:
-        raise InputError(
-            f"{subject} is larger than the limit of {MAX_MEGABYTES} MB. "
-            "Cut out a shorter part, or save it as FLAC."
-        )
-    is_wav = data[:4] in WAV_MARKS and data[8:12] == b"WAVE"
-    try:
-        samples, rate = (_read_wav if is_wav else _read_container)(data, subject)
-    except (_DamagedError, soundfile.SoundFileError, av.FFmpegError) as error:
-        raise InputError(
-            f"{subject} is cut short or damaged. Copy or export it again, as {FORMATS}."
-        ) from error
+def measure_audio(data: bytes, name: str) -> tuple[float, int, int]:
+    """The seconds, channels and rate that a file says it has. No sound is decoded."""
+    with _checking(data, name) as subject:
+        if not _is_wav(data):
+            return _measure_container(data, subject)
+        with _open_wav(data, subject) as file:
+            return file.frames / file.samplerate, file.channels, file.samplerate
+
+
+def read_audio(data: bytes, name: str, *, seconds: float = np.inf) -> Audio:
+    """Decode a sound file, or its first `seconds`. `name` is used only in messages and notes.
+
+    The samples are in single precision, which holds 24 bits exactly.
+    """
+    with _checking(data, name) as subject:
+        samples, rate = (_read_wav if _is_wav(data) else _read_container)(data, subject, seconds)
+    samples = as_samples(samples)
     if not len(samples):
         raise InputError(f"{subject} holds no sound. Save or record it again.")
 
@@ -66,16 +68,48 @@ def read_audio(data: bytes, name: str) -> Audio:
 
 def wav_bytes(samples: ArrayLike, rate: int) -> bytes:
     """A 16-bit WAV file of `samples` (n, or n×channels), turned down if it would clip."""
-    sound = np.asarray(samples, dtype=np.float64)
+    sound = as_samples(samples)
     peak = np.maximum(sound.max(initial=1.0), -sound.min(initial=-1.0))
     if not np.isfinite(peak):
         raise InputError("Sound with missing or infinite samples cannot be saved.")
-    file = BytesIO()
-    soundfile.write(file, np.rint(sound * (32767 / peak)).astype(np.int16), rate, format="WAV")
+    file, channels = BytesIO(), sound.shape[1] if sound.ndim > 1 else 1
+    with soundfile.SoundFile(file, "w", rate, channels, format="WAV") as wav:
+        for block in blocks(sound):
+            wav.write(np.rint(block * (32767 / peak)).astype(np.int16))
     return file.getvalue()
 
 
-def _read_wav(data: bytes, subject: str) -> tuple[Array, int]:
+@contextmanager
+def _checking(data: bytes, name: str) -> Iterator[str]:
+    """Yield what sentences call the file, and put the decoders' errors into words."""
+    subject = f"“{name}”" if name else "The file"
+    if not data:
+        raise InputError(f"{subject} is empty. Save or record it again.")
+    if len(data) > MAX_MEGABYTES * 2**20:
+        raise InputError(
+            f"{subject} is larger than the limit of {MAX_MEGABYTES} MB. "
+            "Cut out a shorter part, or save it as FLAC."
+        )
+    try:
+        yield subject
+    except (_DamagedError, soundfile.SoundFileError, av.FFmpegError) as error:
+        raise InputError(
+            f"{subject} is cut short or damaged. Copy or export it again, as {FORMATS}."
+        ) from error
+
+
+def _is_wav(data: bytes) -> bool:
+    return data[:4] in WAV_MARKS and data[8:12] == b"WAVE"
+
+
+def _read_wav(data: bytes, subject: str, seconds: float) -> tuple[Array, int]:
+    with _open_wav(data, subject) as file:
+        frames = round(min(file.frames, seconds * file.samplerate))
+        return file.read(frames, dtype="float32", always_2d=True), file.samplerate
+
+
+@contextmanager
+def _open_wav(data: bytes, subject: str) -> Iterator[soundfile.SoundFile]:
     size_field = data[20:28] if data[:4] == b"RF64" else data[4:8]
     promised = int.from_bytes(size_field, "big" if data[:4] == b"RIFX" else "little")
     if data[:4] == b"RIFF" and promised < min(len(data) - 8, 128):
@@ -86,10 +120,10 @@ def _read_wav(data: bytes, subject: str) -> tuple[Array, int]:
         # Some programs count the header twice.
         if len(data) + 64 < promised < UNKNOWN_WAV_SIZE:
             raise _DamagedError
-        return file.read(file.frames, always_2d=True), file.samplerate
+        yield file
 
 
-def _read_container(data: bytes, subject: str) -> tuple[Array, int]:
+def _measure_container(data: bytes, subject: str) -> tuple[float, int, int]:
     with _open(data, subject) as container:
         stream = container.streams.audio[0]
         rate, channels = stream.codec_context.rate, stream.codec_context.channels
@@ -102,8 +136,14 @@ def _read_container(data: bytes, subject: str) -> tuple[Array, int]:
         for packet in container.demux(stream):
             seconds += (packet.duration or 0) * tick
             check_size(seconds * rate, channels, rate, subject)
+    return max(seconds, promised), channels, rate
+
+
+def _read_container(data: bytes, subject: str, seconds: float) -> tuple[Array, int]:
+    _measure_container(data, subject)
     with _open(data, subject) as container:
-        samples, rate = _decode(container, subject)
+        promised = min(_promised_seconds(container), seconds)
+        samples, rate = _decode(container, subject, seconds)
     if len(samples) / rate < promised - PADDING_SECONDS or _ends_inside_ogg_page(data):
         raise _DamagedError
     return samples, rate
@@ -136,8 +176,8 @@ def _promised_seconds(container: InputContainer) -> float:
     return 0.0
 
 
-def _decode(container: InputContainer, subject: str) -> tuple[Array, int]:
-    interleave = av.AudioResampler(format="dbl")
+def _decode(container: InputContainer, subject: str, seconds: float) -> tuple[Array, int]:
+    interleave = av.AudioResampler(format="flt")
     sound, shape, frames, spoilt = bytearray(), None, 0, False
     for packet in container.demux(container.streams.audio[0]):
         try:
@@ -153,14 +193,18 @@ def _decode(container: InputContainer, subject: str) -> tuple[Array, int]:
             check_size(frames, channels, rate, subject)
             try:
                 for part in interleave.resample(frame):
-                    sound += memoryview(part.planes[0])[: 8 * channels * part.samples]
+                    sound += memoryview(part.planes[0])[: 4 * channels * part.samples]
             except ValueError as error:
                 raise InputError(
                     f"{subject} changes its rate or channels part-way. Export it again as WAV."
                 ) from error
+        if shape and frames >= seconds * shape[1]:
+            frames = round(seconds * shape[1])
+            break
     if shape is None:
         raise _DamagedError
-    return np.frombuffer(sound).reshape(-1, shape[0]), shape[1]
+    samples: np.ndarray = np.frombuffer(sound, np.float32)
+    return samples.reshape(-1, shape[0])[:frames], shape[1]
 
 
 def _ends_inside_ogg_page(data: bytes) -> bool:

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from latent_core.arrays import Array
 from latent_core.errors import InputError
-from latent_core.sound import MAX_CHANNELS, check_rate
+from latent_core.sound import MAX_CHANNELS, as_samples, blocks, check_rate
 
 SHORTEST_SECONDS = 0.5
 SILENT = 1e-10  # of the loudest channel's power
@@ -18,9 +18,11 @@ HOW_TO_RECORD = (
 )
 
 
-def usable_channels(samples: ArrayLike, rate: int) -> tuple[Array, float, list[str]]:
+def usable_channels(
+    samples: ArrayLike, rate: int, *, overwrite: bool = False
+) -> tuple[Array, float, list[str]]:
     """The distinct channels, centred and divided by their peak; that peak; and notes."""
-    x = _checked(samples, rate)
+    x = _checked(samples, rate, overwrite)
     peak = float(max(x.max(), -x.min()))
     if not np.isfinite(peak):
         raise InputError("The recording has missing or infinite samples. Export it again.")
@@ -29,9 +31,9 @@ def usable_channels(samples: ArrayLike, rate: int) -> tuple[Array, float, list[s
             "The recording is silent. Check that the microphones are on, and record again."
         )
     x /= peak
-    x -= x.mean(axis=0)
+    x -= x.mean(axis=0, dtype=np.float64).astype(x.dtype)
 
-    covariance = x.T @ x
+    covariance = _products(x)
     powers = covariance.diagonal().copy()
     kept: list[int] = []
     silent, notes = 0, []
@@ -52,23 +54,35 @@ def usable_channels(samples: ArrayLike, rate: int) -> tuple[Array, float, list[s
             else "The channels are identical, apart from their volume"
         )
         raise InputError(f"{cause}, so this is really a mono recording. {HOW_TO_RECORD}")
-    return (x if len(kept) == len(powers) else np.asfortranarray(x[:, kept])), peak, notes
+    for place, channel in enumerate(kept):
+        x[:, place] = x[:, channel]
+    return x[:, : len(kept)], peak, notes
+
+
+def _products(x: Array) -> Array:
+    """xᵀx, in double precision: a copy shows only in its last digits."""
+    doubles = (np.asarray(block, dtype=np.float64) for block in blocks(x))
+    return np.asarray(sum(block.T @ block for block in doubles))
 
 
 def _is_copy(x: Array, channel: int, earlier: list[int], unexplained: float) -> bool:
     """Whether the channel is a blend of the earlier ones, up to rounding."""
     if not EXACT_COPY < unexplained < ROUNDED_COPY:
         return unexplained <= EXACT_COPY
-    others = x[:, earlier]
-    rest = x[:, channel] - others @ np.linalg.solve(others.T @ others, others.T @ x[:, channel])
+    products, weights = _products(x), np.zeros(x.shape[1], dtype=x.dtype)
+    weights[earlier] = np.linalg.solve(
+        products[np.ix_(earlier, earlier)], products[earlier, channel]
+    )
+    weights[channel] = -1
+    rest = x @ weights
     # Rounding leaves hiss, while a real sound, however faint, changes little from sample to sample.
     return bool(rest[1:] @ rest[:-1] < 0.5 * (rest @ rest))
 
 
-def _checked(samples: ArrayLike, rate: int) -> Array:
+def _checked(samples: ArrayLike, rate: int, overwrite: bool) -> Array:
     check_rate(rate)
     try:
-        x = np.array(samples, dtype=np.float64, order="F")
+        x = as_samples(samples, copy=not overwrite)
     except (TypeError, ValueError) as error:
         raise InputError("The samples must be numbers, one column for each channel.") from error
     if x.ndim not in (1, 2) or not x.size:

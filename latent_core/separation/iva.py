@@ -43,7 +43,8 @@ def unmix_by_frequency(
 ) -> Array:
     """The k sources in `samples` (n×channels), each as the first microphone hears it.
 
-    The filters are learnt from `example`, which is all or part of `samples`.
+    The filters are learnt from `example`, which is all or part of `samples`. The sources
+    take the place of the samples in memory.
     """
     length, channels = example.shape
     seconds = min(FRAME_SECONDS, length / rate * OVERLAP / (FRAMES_PER_CHANNEL * channels))

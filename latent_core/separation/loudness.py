@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from latent_core.arrays import Array
+from latent_core.sound import as_samples
 
 LISTENING_LEVEL = 0.05  # root mean square: −26 dB of full scale, which leaves room for peaks
 PEAK = 0.98
@@ -13,11 +14,11 @@ PAUSE = 0.1  # a block with less than this share of the mean power is a pause
 
 def loudness(sound: ArrayLike, rate: int) -> float:
     """The root mean square of one channel, leaving out its pauses. Silence gives 0."""
-    squares = np.square(np.asarray(sound, dtype=np.float64))
-    if not squares.any():
+    samples, size = as_samples(sound), max(1, round(BLOCK_SECONDS * rate))
+    parts = (samples[at : at + size] for at in range(0, len(samples), size))
+    power = np.array([float(part @ part) / len(part) for part in parts])
+    if not power.any():
         return 0.0
-    starts = np.arange(0, len(squares), max(1, round(BLOCK_SECONDS * rate)))
-    power = np.add.reduceat(squares, starts) / np.diff(starts, append=len(squares))
     return float(np.sqrt(power[power >= PAUSE * power.mean()].mean()))
 
 
@@ -26,7 +27,7 @@ def match_loudness(samples: ArrayLike, rate: int, level: float = LISTENING_LEVEL
 
     If any would clip at `level`, all are turned down together. Silence stays silent.
     """
-    sounds = np.array(samples, dtype=np.float64)
+    sounds = as_samples(samples, copy=True)
     for sound in np.atleast_2d(sounds.T):
         if heard := loudness(sound, rate):
             sound *= level / heard

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from latent_core.arrays import Array
 from latent_core.separation.stft import OVERLAP, frame_size, stft
+from latent_core.sound import as_samples
 
 FRAME_SECONDS = 0.032
 TOP_HERTZ = 8_000
@@ -28,14 +29,14 @@ class Spectrogram:
 
 def envelope(sound: ArrayLike, columns: int = 400) -> Array:
     """The lowest and highest sample (columns × 2) in equal stretches of one channel."""
-    samples = np.asarray(sound, dtype=np.float64)
+    samples = as_samples(sound)
     starts = np.arange(columns) * len(samples) // columns
     return np.column_stack([f.reduceat(samples, starts) for f in (np.minimum, np.maximum)])
 
 
 def spectrogram(sound: ArrayLike, rate: int, columns: int = 240, rows: int = 96) -> Spectrogram:
     """The power of one channel over time and frequency, up to 8 kHz."""
-    samples = np.asarray(sound, dtype=np.float64)[:, None]
+    samples = as_samples(sound)[:, None]
     size = frame_size(rate, FRAME_SECONDS)
     hops = len(samples) / (size // OVERLAP)
     each = int(np.clip(np.ceil(hops / columns / 2), 1, FRAMES_PER_COLUMN))

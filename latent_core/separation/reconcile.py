@@ -9,7 +9,7 @@ from latent_core.arrays import Array
 from latent_core.errors import InputError
 from latent_core.separation.alignment import find_lag, overlap
 from latent_core.separation.drift import find_drift, undo_drift
-from latent_core.sound import Audio, check_size
+from latent_core.sound import Audio, as_samples, check_size
 
 
 def resample(samples: Array, rate: int, new_rate: int) -> Array:
@@ -19,7 +19,7 @@ def resample(samples: Array, rate: int, new_rate: int) -> Array:
     from scipy.signal import resample_poly  # slow to import, and seldom needed
 
     ratio = Fraction(new_rate, rate)
-    return np.asarray(resample_poly(samples, ratio.numerator, ratio.denominator), dtype=np.float64)
+    return as_samples(resample_poly(samples, ratio.numerator, ratio.denominator))
 
 
 def join_microphones(files: Sequence[Audio]) -> Audio:
@@ -106,7 +106,7 @@ def _common_rate(files: Sequence[Audio]) -> tuple[int, list[str]]:
 
 
 def _joined(sounds: list[Array], rate: int, notes: list[str]) -> Audio:
-    samples = np.column_stack(sounds)
+    samples = np.vstack([sound.T for sound in sounds]).T  # each channel in one piece
     samples /= max(1.0, samples.max(), -samples.min())  # resampling can overshoot
     return Audio(samples, rate, notes=tuple(notes))
 

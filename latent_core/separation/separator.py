@@ -14,6 +14,7 @@ from latent_core.separation.alignment import find_lag
 from latent_core.separation.channels import usable_channels
 from latent_core.separation.diagnosis import DELAYED, STILL_MIXED, delay_evidence, resemblance
 from latent_core.separation.iva import HIGHEST_HERTZ, unmix_by_frequency
+from latent_core.sound import blocks
 from latent_core.validation import check_k
 
 Method: TypeAlias = Literal["ICA", "IVA"]
@@ -50,16 +51,18 @@ def separate(
     k: int | None = None,
     method: Method | None = None,
     progress: Callable[[float], object] | None = None,
+    overwrite: bool = False,
 ) -> Separation:
     """Split a recording (n×channels) into k sounds: by default, one for each distinct channel.
 
     An instantaneous mix gets ICA, and one with delays or echo gets IVA, unless `method` says
     which. `progress` is called with the share of the work that is done, rising to 1.
+    `overwrite` saves a copy of a long recording, and leaves `samples` spoilt.
     """
     if method is not None and method not in REASONS:
         raise InputError(f"The method must be 'ICA' or 'IVA', not {method!r}.")
     report = progress or (lambda done: None)
-    x, peak, notes = usable_channels(samples, rate)
+    x, peak, notes = usable_channels(samples, rate, overwrite=overwrite)
     rate, channels = int(rate), x.shape[1]
     k = channels if k is None else check_k(k, channels, f"there are {channels} distinct channels")
     if k == 1:
@@ -127,7 +130,7 @@ def _line_up(x: Array, rate: int) -> tuple[Array, list[str]]:
 def _unmix_at_once(x: Array, rows: Array, k: int) -> tuple[Array, bool]:
     """The sources in x, learnt from `rows`, as their nearest microphones hear them.
 
-    Also returns whether ICA could identify them.
+    They take the place of x in memory. Also returns whether ICA could identify them.
     """
     if len(rows) > MOST_ROWS:
         # At random, since every nth sample could fall in step with a tone.
@@ -135,7 +138,9 @@ def _unmix_at_once(x: Array, rows: Array, k: int) -> tuple[Array, bool]:
     model = fit_ica(rows, k)
     scales = np.abs(model.mixing).max(axis=0)
     unmixing = (model.unmixing * scales[:, None])[np.argsort(-scales, kind="stable")]
-    return (unmixing @ x.T).T, model.identifiable
+    for block in blocks(x):
+        block[:, :k] = (unmixing @ block.T).T
+    return x[:, :k], model.identifiable
 
 
 def _why_still_mixed(method: Method, evidence: float, k: int, seconds: float) -> str:

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from latent_core.arrays import Array, Indices
+from latent_core.sound import BLOCK_SAMPLES
 
 Spectra: TypeAlias = NDArray[np.complex64]  # frequencies × channels × frames
 
 OVERLAP = 4  # frames that cover each sample
-BLOCK_SAMPLES = 2**18
 QUIET = 1e-2  # of the mean power
 
 
@@ -85,13 +85,20 @@ def filter_spectra(
     channels: int,
     progress: Callable[[float], object],
 ) -> Array:
-    """`istft(change(stft(samples)))` a block at a time, for a `change` that treats frames alone."""
+    """`istft(change(stft(samples)))`, written over the first `channels` of `samples`.
+
+    It goes a block at a time, so `change` must treat each frame alone.
+    """
     hop = size // OVERLAP
-    block = max(1, BLOCK_SAMPLES // hop) * hop
-    result = np.empty((channels, len(samples))).T
+    block = max(OVERLAP, BLOCK_SAMPLES // hop) * hop
+    result = samples[:, :channels]
+    place, filtered = result[:0], result[:0]
     for start in range(0, len(samples), block):
-        part = result[start : start + block]
-        frames = start // hop + np.arange(frame_count(len(part), size))
-        part[:] = istft(change(stft(samples, size, frames)), len(part))
-        progress((start + len(part)) / len(samples))
+        frames = start // hop + np.arange(frame_count(min(block, len(samples) - start), size))
+        spectra = stft(samples, size, frames)
+        place[:] = filtered  # only now, because these frames reach back into the last block
+        place = result[start : start + block]
+        filtered = istft(change(spectra), len(place))
+        progress((start + len(place)) / len(samples))
+    place[:] = filtered
     return result

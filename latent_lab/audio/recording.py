@@ -12,14 +12,17 @@ from latent_core.separation import Separation, join_microphones, separate
 from latent_core.separation.separator import Method
 from latent_core.sound import MAX_CHANNELS, Audio
 from latent_lab import clips
-from latent_lab.audio.inbox import File, read
+from latent_lab.audio.inbox import OUT_OF_MEMORY, File, measure, read
 from latent_lab.audio.mixing import SAMPLE, round_a_table
 from latent_lab.audio.outcome import Outcome, Progress, once, stretch
 from latent_lab.audio.tracks import track
+from latent_lab.memory import require_room
 from latent_lab.stage import Track
 from latent_lab.theme import SOURCES
 from latent_lab.visitor import belongings
 from latent_lab.work import heavy_work, shared
+
+MOST_FITTING_BYTES = 700 * 2**20
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Recording:
 
     def _again(self, method: Method, k: int, progress: Progress) -> Outcome:
         sounds = [microphone.sounds[0] for microphone in self.first.microphones]
+        require_room(memory_to_separate(len(sounds[0].samples), len(sounds)))
         samples = np.empty((len(sounds), len(sounds[0].samples)), dtype=np.float32)
         for channel, sound, spread in zip(samples, sounds, self.spreads, strict=True):
             channel[:] = sound.samples
@@ -51,7 +55,7 @@ class Recording:
         rate = sounds[0].rate
         found = separate(
             samples.T, rate, k=k, method=None if method == self.first.method else method,
-            progress=stretch(progress, 0, 0.9),
+            progress=stretch(progress, 0, 0.9), overwrite=True,
         )  # fmt: skip
         return _outcome(self.first.microphones, found, rate)
 
@@ -68,17 +72,40 @@ def take_recording(files: Sequence[File]) -> list[str]:
     """Separate and keep one file, or one for each microphone; or else say why not."""
     if len(files) > MAX_CHANNELS:
         return [f"That is {len(files)} files, and the limit is {MAX_CHANNELS} microphones."]
-    names = ", ".join(f"“{name}”" for name, _ in files)
     with heavy_work("Reading and separating") as report:
         try:
-            audio = join_microphones([read(file) for file in files])
+            belongings()["own_recording"] = _from_files(files, stretch(report, 0.1, 1))
         except InputError as error:
             return [str(error)]
-        try:
-            belongings()["own_recording"] = _separated(audio, names, stretch(report, 0.1, 1))
-        except InputError as error:
-            return [f"{names}: {str(error)[0].lower()}{str(error)[1:]}"]
+        except MemoryError:
+            return [OUT_OF_MEMORY]
     return []
+
+
+def memory_to_separate(frames: float, channels: int) -> int:
+    """The most bytes that the page holds at once for a recording, a little overstated.
+
+    A sample takes four bytes, and two more in each of two players. Besides, there is room to copy
+    one channel twice, and for the fit, which looks at only part of a long recording.
+    """
+    fitting = min(frames * channels * (60 + 16 * channels), MOST_FITTING_BYTES)
+    return round(8 * frames * (channels + 1) + fitting)
+
+
+def _from_files(files: Sequence[File], progress: Progress) -> Recording:
+    sizes = [measure(file) for file in files]
+    frames = max(seconds * rate for seconds, _, rate in sizes)
+    channels = sum(channels for _, channels, _ in sizes)
+    lining_up = 4 * frames * channels if len(files) > 1 else 0
+    require_room(memory_to_separate(frames, channels) + round(lining_up))
+    audio = join_microphones([read(file) for file in files])
+    if len(audio.samples) > 1.1 * frames:  # the file understated its length
+        require_room(memory_to_separate(*audio.samples.shape))
+    names = ", ".join(f"“{name}”" for name, _ in files)
+    try:
+        return _separated(audio, names, progress)
+    except InputError as error:
+        raise InputError(f"{names}: {str(error)[0].lower()}{str(error)[1:]}") from error
 
 
 @shared(1)
@@ -89,12 +116,12 @@ def sample_recording() -> Recording:
 
 
 def _separated(audio: Audio, name: str, progress: Progress) -> Recording:
+    """This uses up the samples: the sources are written over them."""
     rate, channels = audio.rate, audio.samples.T
-    found = separate(audio.samples, rate, progress=stretch(progress, 0, 0.8))
     microphones = [track(f"Microphone {m}", x, rate) for m, x in enumerate(channels, start=1)]
-    progress(0.9)
-    about = f"{name}: {audio.channels} channels, {audio.seconds:.1f} s at {rate:,} Hz."
     spreads = np.array([channel.std() for channel in channels])
+    found = separate(audio.samples, rate, progress=stretch(progress, 0.1, 0.9), overwrite=True)
+    about = f"{name}: {audio.channels} channels, {audio.seconds:.1f} s at {rate:,} Hz."
     return Recording(_outcome(microphones, found, rate), spreads, (about, *audio.notes))
 
 

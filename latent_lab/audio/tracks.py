@@ -24,7 +24,7 @@ def track(
     columns: int = 320,
 ) -> Track:
     """One channel at the common loudness, with its pictures. It keeps two bytes a sample."""
-    sound = match_loudness(samples - samples.mean(dtype=np.float64), rate)
+    sound = match_loudness(samples - float(samples.mean(dtype=np.float64)), rate)
     peaks = np.abs(envelope(sound, columns)).max(axis=1)
     decibels = spectrogram(sound, rate, columns, rows=48).decibels
     return Track(
