@@ -143,7 +143,7 @@ def _unusable_columns(x: Array, parts: list[Indices], model: str) -> Mask:
 
 def _train_ppca(x: Array, largest_k: int, labels: Labels) -> Callable[[int], Parameters]:
     if np.isnan(x).any():
-        return lambda k: ppca_by_em(x, k, labels, [], TOLERANCE).parameters
+        return lambda k: ppca_by_em(x, k, labels, [], TOLERANCE, search=False).parameters
     spectrum = leading_spectrum(x, largest_k, labels)
     return lambda k: ppca_from_spectrum(spectrum, len(x), k, labels, []).parameters
 

@@ -24,9 +24,14 @@ class Fit(NamedTuple):
     converged: bool
 
 
+def step_work(n: int, d: int, k: int) -> int:
+    """Roughly the arithmetic in one EM step."""
+    return n * (d * (k + 5) ** 2 + 10 * k**3) + 10 * d * k**3
+
+
 def step_limit(n: int, d: int, k: int) -> int:
     """The most EM steps to spend on a table of this size. Too large a job is refused."""
-    steps = affordable_steps(n * (d * (k + 5) ** 2 + 10 * k**3) + 10 * d * k**3, 2000, 2e11)
+    steps = affordable_steps(step_work(n, d, k), 2000, 2e11)
     if steps < 10 or d * k * k > 3e7:
         raise InputError(
             f"With missing cells, k = {k} on {n} rows and {d} columns would take too long. "

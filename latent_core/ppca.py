@@ -11,8 +11,9 @@ from latent_core.errors import InputError
 from latent_core.gaussian import LOG_2PI
 from latent_core.incomplete import Parameters, split_rows
 from latent_core.latent_model import LatentModel
-from latent_core.missing_em import UNFINISHED, regression_step, run_em, step_limit
+from latent_core.missing_em import UNFINISHED, step_limit
 from latent_core.moments import fix_signs
+from latent_core.ppca_search import best_of_rivals, climb, may_have_rivals
 from latent_core.spectrum import Spectrum, leading_spectrum, rounding_variance
 from latent_core.validation import Labels, as_matrix, check_k, column_labels, column_names
 
@@ -76,8 +77,19 @@ def ppca_from_spectrum(
     )
 
 
-def ppca_by_em(x: Array, k: int, labels: Labels, notes: list[str], tolerance: float = 1e-9) -> PPCA:
-    """The fit to rows with missing cells, to within about `tolerance` of likelihood per row."""
+def ppca_by_em(
+    x: Array,
+    k: int,
+    labels: Labels,
+    notes: list[str],
+    tolerance: float = 1e-9,
+    *,
+    search: bool = True,
+) -> PPCA:
+    """The fit to rows with missing cells, to within about `tolerance` of likelihood per row.
+
+    Without `search`, EM starts only from the table filled with its column means.
+    """
     n, d = x.shape
     columns = describe_columns(x, labels)
     # Each row spends k cells on its z; the rest must outnumber the ways to place the subspace.
@@ -91,18 +103,10 @@ def ppca_by_em(x: Array, k: int, labels: Labels, notes: list[str], tolerance: fl
     del centred
     floor = max(rounding_variance(columns), 1e-12 * columns.spread[~columns.constant].min() ** 2)
 
-    try:
-        fit = run_em(
-            lambda model: regression_step(blocks, model, shared_noise=True),
-            start,
-            floor,
-            tolerance=tolerance * n,
-            max_steps=max_steps,
-        )
-    except np.linalg.LinAlgError as error:  # σ² has vanished beside W
-        raise _no_noise(k) from error
-    if fit.model.noise[0] < 100 * floor:
+    if not (fit := climb(blocks, start, floor, tolerance * n, max_steps)):
         raise _no_noise(k)
+    if search and may_have_rivals(start, fit, columns.spread):
+        fit = best_of_rivals(blocks, fit, columns.spread, floor, tolerance * n)
     directions, lengths, _ = np.linalg.svd(fit.model.w, full_matrices=False)
     notes = notes + constant_note(columns.constant, labels, "this lowers σ²")
     return PPCA(

@@ -5,6 +5,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from latent_core import InputError, fit_ppca
+from latent_core.incomplete import Parameters, split_rows
+from latent_core.ppca_search import climb
+from latent_lab import datasets
 from tests.support.factor_tables import factor_table
 
 
@@ -31,6 +34,17 @@ def test_a_k_that_leaves_no_noise_is_refused(missing):
 def test_noise_needs_a_direction(n, d, k):
     with pytest.raises(InputError, match="noise needs one"):
         fit_ppca(factor_table(n, d, 2), k)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_table_full_of_holes_gets_the_best_of_many_starts(seed):
+    rng = np.random.default_rng(seed)
+    x = np.where(rng.random((178, 13)) < 0.5, np.nan, datasets.wine().values)
+    blocks, spread = list(split_rows(x, 3)), np.nanstd(x, axis=0)
+    model = fit_ppca(x, 3)
+    for w in rng.standard_normal((8, 13, 3)) * spread[:, None]:
+        start = Parameters(np.nanmean(x, axis=0), w, np.full(13, 100.0))
+        assert climb(blocks, start, 1e-9, 1e-4, 100).log_likelihood < model.log_likelihood + 1e-3
 
 
 @settings(max_examples=15, derandomize=True, deadline=None)
