@@ -228,7 +228,7 @@ def as_text(value: str | ArrayLike) -> str:
     array = np.ravel(value)
     if array.dtype == bool:
         return "".join(str(int(cell)) for cell in array)
-    return ",".join(f"{cell:.6g}" for cell in array)
+    return ",".join(f"{cell:.6g}" if array.dtype.kind == "f" else str(cell) for cell in array)
 
 
 def _formatted(pattern: str, *columns: Iterable[float]) -> list[str]:

@@ -52,7 +52,8 @@ function annotation(mark, theme) {
   const [x, y, z] = numbers.slice(-3);
   const text = (mark.text || mark.label).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const font = { family: FONT, size: 1.1 * theme.type, weight: 600, color: theme.colour(mark.role) };
-  return { x, y, z, text, font, showarrow: false, yshift: 0.8 * theme.type };
+  const bgcolor = theme.colour("paper", 0.7);
+  return { x, y, z, text, font, bgcolor, showarrow: false, yshift: 0.8 * theme.type };
 }
 
 export class SpaceView extends FigureView {
