@@ -42,7 +42,8 @@ def stage(draw: Draw, key: str, *, private: bool = False) -> Answer:
         # Streamlit's media store keeps a file in memory while a session refers to it.
         if id(sound) not in published:
             store = runtime.get_instance().media_file_mgr
-            published[id(sound)] = store.add(sound.wav, "audio/wav", f"{key}.{len(published)}")
+            place = f"{key}.{len(published)}"
+            published[id(sound)] = store.add(sound.wav, "audio/wav", place, sound.file_name)
         return published[id(sound)]
 
     download = result.heard(request["download"]) if request.get("download") else None

@@ -1,5 +1,6 @@
 """Sounds on the stage."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -23,6 +24,11 @@ class Sound:
         from latent_core.io.audio import wav_bytes  # the decoders are slow to import
 
         return wav_bytes(self.samples, self.rate)
+
+    @cached_property
+    def file_name(self) -> str:
+        """Streamlit hashes only parts of a long file, and could mistake it for another's."""
+        return f"{hashlib.sha256(self.wav).hexdigest()}.wav"
 
     def floats(self) -> Array:
         return self.samples
