@@ -47,7 +47,7 @@ class Dial:
     shades: NDArray[np.uint8]  # angle × (joint, product) × y₂ × y₁
     correlation: Array
     dependence: Array
-    sir: Array
+    sir: Array  # of the worse output: unwhitened, a turn can clean one and not the other
 
 
 @shared(32)
@@ -60,7 +60,7 @@ def dial(seed: int, whitened: bool) -> Dial:
     for R in turns:
         y = x @ R.T
         grids.append(joint_and_product(y, EDGES))
-        measures.append((correlation(y), mutual_information(y, EDGES), sir_db(R @ A).mean()))
+        measures.append((correlation(y), mutual_information(y, EDGES), sir_db(R @ A).min()))
     # A fourth root lets the faint arms show beside the crowded centre.
     shades = np.rot90(255 * (np.array(grids) / np.max(grids)) ** 0.25, axes=(2, 3))
     return Dial(x[::6].copy(), turns @ A, shades.astype(np.uint8), *np.transpose(measures))

@@ -1,5 +1,7 @@
 """Mix sounds in a room, and get them back from the microphones alone."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from latent_core.arrays import Array
@@ -58,6 +60,14 @@ def draw(ui: Controls) -> Scene:
         "after PCA": after["pca"].mean(),
         "after ICA": after["ica"].mean(),
     }
+    readouts = [
+        Readout(label, f"{tex.number(sir, 0)} dB", meter=float(np.clip(sir / 50, 0, 1)))
+        if rank == k
+        else Readout(label, "–", meter=0)
+        for label, sir in sirs.items()
+    ]
+    if k == 4 and not room.handles:  # sixteen boxes leave room for two bare readouts
+        readouts = [replace(readouts[i], meter=None) for i in (0, 1 if method == "pca" else 2)]
     return Scene(
         Row(
             [
@@ -69,12 +79,7 @@ def draw(ui: Controls) -> Scene:
         ),
         caption=verdict(method, A, rank, before, after[method]),
         formula=[blend("x_1", A[0]), blend("y_1", BA[method][0])],
-        readouts=[
-            Readout(label, f"{tex.number(sir, 0)} dB", meter=float(np.clip(sir / 50, 0, 1)))
-            if rank == k
-            else Readout(label, "–", meter=0)
-            for label, sir in sirs.items()
-        ],
+        readouts=readouts,
     )
 
 

@@ -100,7 +100,7 @@ def shear(ui: Controls) -> Scene:
         two,
     ]
     marks: list[Mark] = []
-    caption = "The square has collapsed on to a line or a point: A has no inverse, x no density."
+    caption = "The square is all but flat. At an area of 0, A has no inverse, and x no density."
     numbers, readouts = r"|\det A|=0.00", totals("–", "–")
     if area >= FLATTEST:
         guess, true = heights(A)

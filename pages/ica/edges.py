@@ -84,6 +84,20 @@ def wall(tiles: Sequence[Numbers], columns: int, name: str, left: float = 0) -> 
     ]
 
 
+def verdict(data: str, done: int) -> str:
+    if done == 0:
+        return "PCA’s waves fill the whole patch. ICA starts from them: press play."
+    if data == "gaussian":
+        return (
+            "Gaussian patches with the same covariance give PCA much the same waves. ICA has "
+            "nothing to climb: its tiles are arbitrary blends, not edges."
+        )
+    return (
+        f"PCA’s waves fill the whole patch. By step {done}, ICA has turned them "
+        f"{'into' if done > 20 else 'towards'} local edges, each weak in most patches."
+    )
+
+
 def draw(ui: Controls) -> Scene:
     step = ui.scrubber("step", "Steps from PCA to ICA", STEPS, STEPS[-1], fps=4)
     data = ui.choice("data", "Learn from", DATA)
@@ -113,24 +127,11 @@ def draw(ui: Controls) -> Scene:
         Picture(examples, Axis(0, 4), Axis(-3, 0), title=f"{N:,} patches like these"),
         Chart(shapes, Axis(-6, 6, "coefficient y"), density, weight=1.1),
     ]
-    if data == "gaussian":
-        captions = [
-            "Gaussian patches with the same covariance give PCA much the same waves. ICA has "
-            "nothing to climb: its tiles are arbitrary blends, not edges."
-        ] * len(STEPS)
-    else:
-        captions = [
-            "PCA’s waves fill the whole patch. ICA starts from them: press play."
-            if done == 0
-            else f"PCA’s waves fill the whole patch. By step {done}, ICA has turned them "
-            f"{'into' if done > 15 else 'towards'} local edges, each weak in most patches."
-            for done in STEPS
-        ]
     return Scene(
         Row(
             [Picture(bases, Axis(0, second + COLUMNS), Axis(-ROWS, 0.7), weight=2.6), Column(side)]
         ),
-        caption=step.each(captions),
+        caption=step.each([verdict(data, done) for done in STEPS]),
         formula=[
             rf"x\approx\mu+\sum_{{j=1}}^{{{K}}}y_j\,\model{{a_j}}",
             step.text(r"\operatorname{{mean}}y_j^4-3=\model{{{:z.1f}}}", learnt.kurtosis),

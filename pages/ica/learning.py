@@ -53,7 +53,7 @@ RULES: dict[str, tuple[str, Role, str]] = {
 REMARKS = {
     "shuffled": "Each update uses one sample, taken at random.",
     "ordered": "Taken in time order, the samples make B chase each loud word and each pause.",
-    "nodet": "Without B⁻ᵀ nothing holds B up: it shrinks towards 0, and the likelihood with it.",
+    "nodet": "Without B⁻ᵀ nothing holds B up: it shrinks towards 0, and the log-likelihood falls.",
     "natural": "The natural gradient uses one sample too, and needs no inverse.",
     "fastica": "FastICA uses all samples at once. Its rows are then made orthogonal, and rescaled.",
 }

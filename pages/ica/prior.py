@@ -36,7 +36,7 @@ CODE = (ica.natural_gradient_step, ica.is_peaked, ica.extended_infomax_step)
 DENSITIES = {"sigmoid": SIGMOID, "gaussian": GAUSSIAN, "flat": FLAT}
 ASSUMED = {"sigmoid": "Sigmoid", "gaussian": "Gaussian", "flat": "Flat", "extended": "Extended"}
 TRUE = {"speech": "Speech", "uniform": "Uniform", "both": "One of each"}
-STEPS = np.unique(np.round(150 * np.linspace(0, 1, 21) ** 2)).astype(int)
+STEPS = np.unique(np.round(400 * np.linspace(0, 1, 21) ** 2)).astype(int)
 ALPHA, N, CLEAR_DB = 0.4, 2000, 15
 Y = np.linspace(-5, 5, 101)
 EDGES, BIN = np.linspace(-5, 5, 18, retstep=True)

@@ -99,7 +99,8 @@ def draw(ui: Controls) -> Scene:
     ]
 
     pca, ica = (rows[name][1].mean() for name in ("PCA", "ICA"))
-    verdict = "ICA finds the networks" if ica > 0.9 else "Overlap or noise now troubles ICA too"
+    all_found = rows["ICA"][1].min() > 0.9
+    verdict = "ICA finds the networks" if all_found else "Overlap or noise now troubles ICA too"
     terms = [
         "".join(rf"{a:+z.2f}\,\source{j}{{s_{j}}}" for j, a in enumerate(weights, 1)).lstrip("+")
         for weights in courses

@@ -32,11 +32,7 @@ LOUDNESS = np.array([8, 4, 1, 0.8, 0.6, 0.5])
 MODELS = ("PCA", "PPCA", "FA", "ICA")
 TRIALS, SHOWN, HALF = 15, 320, 2.8
 FRAME = HALF * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
-LESSONS = {
-    "equal": "All four find the same plane, and none can know the axes within it.",
-    "unequal": "FA trusts each sensor as it deserves. PCA and PPCA mistake loud noise for signal.",
-    "sources": "All four find the same plane. Only ICA uses the sources’ shape to find their axes.",
-}
+CLEAR_DB = 15
 
 
 @shared(48)
@@ -86,6 +82,19 @@ def bars(title: str, values: Array, overall: Array, pattern: str, low: float, hi
     return Chart(marks, x, y, title=title)
 
 
+def lesson(world: str, signal: Array, separation: Array) -> str:
+    """What the scores show. Each array has one entry for each of MODELS."""
+    if world == "equal":
+        return "All four find about the same plane, and none can know the axes within it."
+    if world == "sources":
+        if separation[-1] < CLEAR_DB:
+            return "All four find about the same plane. ICA needs more rows to be sure of the axes."
+        return "All four find about the same plane. Only ICA finds the axes, by the cloud’s shape."
+    if signal[-1] > (signal[0] + signal[2]) / 2:
+        return "PCA and PPCA take loud noise for signal. FA weighs the sensors; ICA standardises."
+    return "FA trusts each sensor as it deserves. The others mistake loud noise for signal."
+
+
 def draw(ui: Controls) -> Scene:
     world = ui.choice("world", "How the data arise", WORLDS, "sources")
     sigma = ui.slider("noise", "Noise σ", np.arange(2, 9) / 10, 0.3)
@@ -132,7 +141,8 @@ def draw(ui: Controls) -> Scene:
                 Column(scorecard),
             ]
         ),
-        caption=f"{LESSONS[world]} New rows favour {pick}.",
+        caption=f"{lesson(world, signal.mean(axis=0), pooled_db(separation))} "
+        f"No model predicts new rows much better than {pick}.",
         formula=[
             r"x=W\latent{z}+\residual{\varepsilon}",
             r"\latent{z_j\text{ uniform}}" if world == "sources" else r"\latent{z\sim N(0,I)}",

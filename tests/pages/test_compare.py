@@ -31,6 +31,16 @@ def test_with_unequal_noise_only_fa_keeps_the_signal(seed):
     assert page.readout(PICK) == "FA"
 
 
+def test_the_caption_follows_the_scores(seed):
+    loud = show("compare", seed=seed, world="unequal", noise=0.8)
+    pca, fa, ica = bars(loud, SIGNAL, ["PCA", "FA", "ICA"])
+    assert fa > ica > pca + 0.5
+    assert "ICA standardises" in loud.scene.caption
+    scarce = show("compare", seed=seed, world="sources", noise=0.8, n=30)
+    assert bars(scarce, APART).max() < 15
+    assert "needs more rows" in scarce.scene.caption
+
+
 def test_with_non_gaussian_sources_only_ica_finds_the_axes(seed):
     page = show("compare", seed=seed, world="sources")
     *others, ica = bars(page, APART)

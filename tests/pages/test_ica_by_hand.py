@@ -52,6 +52,8 @@ def test_without_whitening_no_angle_gets_near(seed):
     page = show("ica-by-hand", seed=seed, whiten=0, hint=1)
     assert page.find("dependence, MI").at[:, 1].min() > 0.05
     assert page.find("|correlation|").at[:, 1].max() > 0.5
+    (score,) = (each for each in page.frames.readouts if each.label == "Score")
+    assert score.meter.values.max() < 0.5
 
 
 def test_students_get_different_answers():

@@ -36,5 +36,6 @@ def test_the_gaussian_twin_keeps_the_waves_and_loses_the_edges(seed):
     real, twin = (show("ica-edges", seed=seed, data=data) for data in ("photographs", "gaussian"))
     first, second = (tiles(page, "PCA").reshape(48, -1) for page in (real, twin))
     assert np.median(np.abs(np.corrcoef(first, second)[:48, 48:]).max(axis=1)) > 0.9
+    assert "blends" not in show("ica-edges", seed=seed, data="gaussian", step=0).scene.caption
     assert orientation(tiles(twin, "ICA")) < 0.4
     assert abs(twin.number("ICA’s excess kurtosis")) < 0.2

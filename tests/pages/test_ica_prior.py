@@ -16,7 +16,7 @@ def test_the_density_is_the_slope_of_the_cdf(assumed):
     np.testing.assert_allclose(page.find("height").at[1], (-0.7, rise / run))
 
 
-@each_seed
+@pytest.mark.parametrize("seed", [*range(5), 20, 24])  # the last two start on a 45° blend
 def test_the_sigmoid_separates_speech_and_fails_on_uniform_sources_and_extended_does_both(seed):
     def sir(assumed, true):
         return show("ica-prior", seed=seed, assumed=assumed, true=true).number("SIR")
