@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from latent_core.arrays import Array, Indices
 from latent_core.errors import InputError
 from latent_core.ica import notes
-from latent_core.ica.gaussianity import gaussian_sources
+from latent_core.ica.gaussianity import judge
 from latent_core.ica.model import ICA
 from latent_core.ica.screening import lie_on_source_axes, outlying_rows, silent_rows
 from latent_core.ica.signals import Signals
@@ -149,19 +149,19 @@ def _fit(rows: _Rows, labels: Labels, seed: int) -> ICA:
     order = np.argsort(-(standardized**2).sum(axis=0), kind="stable")
     signs = largest_entry_signs(standardized)[order]
     unmixing = unmixing[order] * signs[:, None]
-    gaussian = tuple(gaussian_sources(rows.z, unmixing).tolist())
+    verdict = judge(rows.x, rows.z, unmixing)
     return ICA(
         mean=whitening.mean,
         unmixing=unmixing @ whitening.forward,
         mixing=mixing[:, order] * signs,
-        identifiable=len(gaussian) <= 1,
-        gaussian_sources=gaussian,
+        identifiable=len(verdict.gaussian) <= 1,
+        gaussian_sources=verdict.gaussian,
         converged=converged,
         source_sample=(unmixing @ rows.z[:-1].take(_scattered(len(rows.x)), axis=1)).T,
         noise_variances=whitening.noise_variance * whitening.units**2,
         notes=(
             *notes.on_columns(rows.x, whitening, labels),
-            *notes.on_sources(gaussian, converged),
+            *notes.on_sources(verdict, converged),
         ),
     )
 

@@ -2,14 +2,17 @@
 
 Two things make a Gaussian source look less Gaussian than it is: ICA has searched for the least
 Gaussian directions, and autocorrelated rows carry less evidence than independent ones. The test
-allows for both.
+allows for both, and does not take a sorted table for an autocorrelated one.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import fft
 
 from latent_core.arrays import Array, Indices
-from latent_core.ica.signals import Signals
+from latent_core.ica.row_order import merely_sorted
+from latent_core.ica.signals import Signals, unit_variance
 
 # Variances of exp(−y²/2) and y·exp(−y²/2) over standardised Gaussian samples.
 _VARIANCES = np.array([[1 / np.sqrt(3) - 9 / 16], [1 / np.sqrt(27) - 1 / 8]])
@@ -17,37 +20,53 @@ _MAX_ROWS = 2**17
 _BATCHES = 16
 
 
-def gaussian_sources(z: Signals, unmixing: Array) -> Indices:
-    """The sources Bz that look Gaussian. A few evenly spaced rows usually clear them all."""
+@dataclass(frozen=True)
+class Verdict:
+    gaussian: tuple[int, ...] = ()
+    rests_on_order: bool = False  # with the rows shuffled, at most one source would look Gaussian
+
+
+def judge(x: Array, z: Signals, unmixing: Array) -> Verdict:
+    """Which sources Bz of the data `x` look Gaussian. A few spaced rows usually clear them all."""
     k, n = len(unmixing), z.shape[1]
     rows = max(1500, 100 * k)
     suspects = np.arange(k)
     while True:
         stride = max(n // min(rows, _MAX_ROWS), 1)
         y = unmixing[suspects].astype(np.float32) @ np.ascontiguousarray(z[:k, ::stride])
-        suspects = suspects[_explained_by_chance(non_gaussianity(y))]
-        if len(suspects) == 0 or stride == 1 or rows >= _MAX_ROWS:
-            return suspects
-        rows *= 12
+        y -= y.mean(axis=1, keepdims=True)
+        evidence, inflation = _evidence_and_inflation(unit_variance(y))
+        gaussian = _explained_by_chance(evidence / inflation)
+        if len(gaussian) == 0:
+            return Verdict()
+        if stride == 1 or rows >= _MAX_ROWS:
+            break
+        suspects, rows = suspects[gaussian], rows * 12
+    if_shuffled = _explained_by_chance(evidence)
+    if len(if_shuffled) < len(gaussian):
+        inflation[:, merely_sorted(y.T.astype(float), x[::stride])] = 1
+        gaussian = _explained_by_chance(evidence / inflation)
+    return Verdict(tuple(suspects[gaussian].tolist()), len(if_shuffled) <= 1 < len(gaussian))
 
 
-def non_gaussianity(y: Signals) -> Array:
-    """For each row of `y`, a statistic that is about χ² with 2 degrees of freedom if Gaussian."""
+def _evidence_and_inflation(y: Signals) -> tuple[Array, Array]:
+    """Two statistics for each standardised source (2×k), and what to divide them by.
+
+    Each is about χ² with 1 degree of freedom if the source is Gaussian and its rows independent.
+    """
     n = y.shape[1]
-    y = y - y.mean(axis=1, keepdims=True)
-    y /= np.sqrt(np.vecdot(y, y) / n + 1e-30)[:, None]
     square = y * y
     bell = np.exp(-square / 2)
     # An even and an odd contrast, less the parts that standardising has fixed.
     contrasts = np.array([bell - 0.5**0.5 + (square - 1) / 32**0.5, y * (bell - 8**-0.5)])
-    variances = _VARIANCES * _gaussian_inflation(y)
+    inflation = _gaussian_inflation(y)
     if n >= 8 * _BATCHES:
         # A tone is strongly autocorrelated, yet every stretch of it shows the same shape.
         length = n // _BATCHES
         batches = contrasts[:, :, : length * _BATCHES].reshape(2, len(y), _BATCHES, length)
         observed = length * batches.mean(axis=3).var(axis=2, ddof=1)
-        variances = np.clip(3 * observed, _VARIANCES, variances)
-    return np.asarray(n * (contrasts.mean(axis=2) ** 2 / variances).sum(axis=0))
+        inflation = np.clip(3 * observed / _VARIANCES, 1, inflation)
+    return n * contrasts.mean(axis=2) ** 2 / _VARIANCES, inflation
 
 
 def _gaussian_inflation(y: Signals) -> Array:
@@ -64,11 +83,12 @@ def _gaussian_inflation(y: Signals) -> Array:
     return np.asarray(1 + 2 * sums, dtype=float)
 
 
-def _explained_by_chance(statistics: Array) -> Indices:
+def _explained_by_chance(evidence: Array) -> Indices:
     """The largest group of weakest sources that a search of pure noise could have produced.
 
     The best direction among m Gaussian ones scores under 4 + 4.5m in about 98% of samples.
     """
+    statistics = evidence.sum(axis=0)
     order = np.argsort(statistics)
     sizes = np.arange(1, len(order) + 1)
     return np.sort(order[: sizes[statistics[order] < 4 + 4.5 * sizes].max(initial=0)])

@@ -1,10 +1,11 @@
 """Plain sentences on what an ICA fit set aside or leaves in doubt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from latent_core.arrays import Array, Indices, Mask
+from latent_core.ica.gaussianity import Verdict
 from latent_core.ica.whitening import Whitening
 from latent_core.validation import Labels, name_columns
 
@@ -46,11 +47,18 @@ def on_outliers(rows: Indices, *, set_aside: bool) -> str:
     return f"Rows far from all the others: {listed}. {fate}; check them for errors."
 
 
-def on_sources(gaussian: Sequence[int], converged: bool) -> Iterator[str]:
-    if len(gaussian) > 1:
+def on_sources(verdict: Verdict, converged: bool) -> Iterator[str]:
+    if len(verdict.gaussian) > 1:
         yield (
-            f"Sources {', '.join(str(j + 1) for j in gaussian)} cannot be told from Gaussian "
-            "noise. Any rotation of them fits about as well, so do not interpret them one by one."
+            f"Sources {', '.join(str(j + 1) for j in verdict.gaussian)} cannot be told from "
+            "Gaussian noise. Any rotation of them fits about as well, so do not interpret them "
+            "one by one."
+        )
+    if verdict.rests_on_order:
+        yield (
+            "That verdict rests on the order of the rows: neighbours are alike, as in a recording, "
+            "so they count as less evidence. If the rows are separate cases that were merely "
+            "sorted, shuffle them and fit again."
         )
     if not converged:
         yield "The fit did not converge, so the sources may still be mixed. Try fewer sources."

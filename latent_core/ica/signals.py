@@ -17,3 +17,9 @@ def cross_products(a: NDArray[_Float], b: NDArray[_Float]) -> NDArray[_Float]:
     """a bᵀ. For a few long rows, separate dot products are quicker than one matrix product."""
     products: NDArray[_Float] = np.vecdot(a[:, None], b) if len(b) <= FEW_SIGNALS else a @ b.T
     return products
+
+
+def unit_variance(y: Signals) -> Signals:
+    """Scale each signal, which must have mean 0, in place."""
+    y /= np.sqrt(np.vecdot(y, y) / y.shape[1] + 1e-30)[:, None]
+    return y

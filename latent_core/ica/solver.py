@@ -6,7 +6,7 @@ from latent_core.arrays import Array
 from latent_core.ica.climb import climb
 from latent_core.ica.densities import fit_densities
 from latent_core.ica.search import search
-from latent_core.ica.signals import Signals
+from latent_core.ica.signals import Signals, unit_variance
 
 _MANY_ROWS = 20_000
 _CLEARLY_FOUND = 100.0  # a source this strong in a sample is no accident of the sample
@@ -29,7 +29,7 @@ def solve(z: Signals, seed: int) -> tuple[Array, bool]:
     while passes_left > 0:
         if fits_left:
             unmixing = _unit_rows(unmixing)
-            densities = fit_densities(_standardize(unmixing.astype(np.float32) @ sample))
+            densities = fit_densities(unit_variance(unmixing.astype(np.float32) @ sample))
             fits_left -= 1
         else:
             tolerance = _CONVERGED
@@ -64,11 +64,6 @@ def _rough_unmixing(z: Signals, rng: np.random.Generator) -> tuple[Array, Signal
 
 def _unit_rows(matrix: Array) -> Array:
     return np.asarray(matrix / np.linalg.norm(matrix, axis=1, keepdims=True))
-
-
-def _standardize(y: Signals) -> Signals:
-    y /= np.sqrt(np.vecdot(y, y) / y.shape[1])[:, None]
-    return y
 
 
 def _pass_budget(n: int, k: int) -> int:

@@ -17,6 +17,7 @@ from latent_core.ica.densities import fit_densities
 from latent_core.ica.whitening import fit_whitening
 from latent_core.scores import amari_error, match_sources, sir_db
 from latent_core.sources import draw, mix, random_mixing
+from latent_lab.datasets import penguins
 from latent_lab.paths import ASSETS
 
 MIXED = ["uniform", "laplace", "skewed"]
@@ -115,6 +116,58 @@ def test_identifiable_is_right_in_95_percent_of_trials(gaussians, n, autocorrela
     trials = (draw(kinds, n, seed=seed, autocorrelation=autocorrelation) for seed in range(100))
     verdicts = [fit_ica(mix(s, random_mixing(4))).identifiable for s in trials]
     assert verdicts.count(gaussians < 2) >= 95
+
+
+@pytest.mark.parametrize("k", [2, 3, 4])
+def test_penguins_get_one_verdict_however_they_are_sorted(k):
+    x, species = penguins().values, penguins().groups
+    shuffled = fit_ica(np.random.default_rng(0).permutation(x), k)
+    assert shuffled.identifiable
+    by_column = [np.argsort(-column) for column in x.T]
+    by_both = [np.lexsort((column, species)) for column in x.T]
+    for order in (np.arange(len(x)), *by_column, *by_both):
+        assert fit_ica(x[order], k).gaussian_sources == shuffled.gaussian_sources
+
+
+@pytest.mark.parametrize(("n", "groups"), [(150, 3), (400, 1), (400, 2), (3000, 10)])
+@pytest.mark.parametrize("by_column", [False, True])
+def test_a_sorted_table_gets_the_verdict_of_its_shuffled_self(n, groups, by_column):
+    agreed = 0
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        centres = rng.normal(0, 3, (groups, 2))
+        x = rng.normal(size=(n, 2)) + centres[np.sort(rng.integers(groups, size=n))]
+        x = x[np.argsort(x[:, 0])] if by_column else x
+        agreed += fit_ica(x).identifiable == fit_ica(rng.permutation(x)).identifiable
+    assert agreed >= 38
+
+
+def slow_noise(n, seed, autocorrelation):
+    return draw(["gaussian"] * 2, n, seed=seed, autocorrelation=autocorrelation)
+
+
+@pytest.mark.parametrize(
+    "recording",
+    [
+        lambda n, seed: slow_noise(n, seed, 0.9),
+        lambda n, seed: slow_noise(n, seed, 0.99),
+        lambda n, seed: signal.lfilter(*signal.butter(4, 0.05), slow_noise(2 * n, seed, 0).T).T[n:],
+        lambda n, seed: slow_noise(n, seed, 0.995) + 0.3 * slow_noise(n, seed + 100, 0),
+        lambda n, seed: np.column_stack([np.arange(n), slow_noise(n, seed, 0.95)]),
+        lambda n, seed: np.column_stack([np.arange(n) > n / 3, slow_noise(n, seed, 0.95)]),
+    ],
+    ids=["AR(0.9)", "AR(0.99)", "low-passed", "drift in hiss", "with a clock", "with a switch"],
+)
+@pytest.mark.parametrize("n", [400, 2000])
+def test_slow_gaussian_noise_does_not_pass_for_a_sorted_table(recording, n):
+    assert sum(fit_ica(recording(n, seed)).identifiable for seed in range(40)) <= 2
+
+
+def test_a_note_says_when_the_verdict_rests_on_the_order_of_the_rows():
+    x = slow_noise(1000, 0, 0.99)
+    assert fit_ica(np.random.default_rng(0).permutation(x)).identifiable
+    assert noted(fit_ica(x), "order of the rows")
+    assert not noted(fit_ica(slow_noise(1000, 0, 0)), "order of the rows")
 
 
 def test_the_gaussian_sources_are_named_and_the_other_is_still_recovered():
