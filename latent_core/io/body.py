@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from latent_core.arrays import Array, Indices
 from latent_core.errors import InputError
-from latent_core.io.cells import WITH_UNIT, Cells
+from latent_core.io.cells import BRACKETED, WITH_UNIT, Cells
 from latent_core.io.columns import blank_missing_codes, find_identifiers, find_labels
 from latent_core.io.grid import Grid
 from latent_core.io.header import NO_NUMBERS, Header, unique_names
-from latent_core.io.matrix import MARGIN, find_matrix
+from latent_core.io.matrix import MARGIN, MatrixOption, find_matrix
 from latent_core.io.notes import TEXT_COLUMN, list_names, list_rows
 from latent_core.io.table import AmbiguousTableError, Choice, SkippedColumn, TableKind, excerpt
 
@@ -46,6 +46,7 @@ class Reading:
     """The numbers in a body, and the columns that are not among them."""
 
     kind: TableKind
+    rows: Indices
     values: Array
     names: list[str]
     aside: dict[int, SkippedColumn]
@@ -70,18 +71,19 @@ def without_gaps(grid: Grid, cells: Cells, rows: Indices, header: Header) -> Bod
     )
 
 
-def read_matrix(body: Body) -> Reading | None:
+def read_matrix(body: Body, wanted: MatrixOption) -> Reading | None:
     """The body as a correlation or covariance matrix, if it holds one."""
-    if len(body.rows) > len(body.names) + MARGIN:
+    if not wanted or len(body.rows) > len(body.names) + MARGIN:
         return None
-    cells, names = body.data_cells(), list(body.names)
-    matrix = find_matrix(cells, names)
+    rows, names = _in_column_order(body), list(body.names)
+    cells = Cells(body.cells.values[rows], body.cells.kinds[rows])
+    matrix = find_matrix(cells, names, wanted)
     if matrix is None:
         return None
     size, first, stop = len(matrix.values), matrix.columns.start, matrix.columns.stop
     worded = np.flatnonzero(cells.words[:size, :first].all(axis=0))
     if len(worded) and all(re.fullmatch(r"[\d.()]*", name) for name in body.given[first:stop]):
-        names[first:stop] = body.grid.column(worded[-1], body.rows[:size]).to_pylist()
+        names[first:stop] = body.grid.column(worded[-1], rows[:size]).to_pylist()
         names = unique_names(names)
     aside = {
         j: SkippedColumn(name, TEXT_COLUMN if j in worded else "is beside the matrix")
@@ -89,7 +91,7 @@ def read_matrix(body: Body) -> Reading | None:
         if j not in matrix.columns
     }
     note = f"This is a {matrix.kind} matrix of {size} variables, not rows of data."
-    return Reading(matrix.kind, matrix.values, names, aside, [note])
+    return Reading(matrix.kind, rows[:size], matrix.values, names, aside, [note, *matrix.notes])
 
 
 def read_rows(body: Body, measurements: Collection[str], missing_codes: bool | None) -> Reading:
@@ -105,10 +107,25 @@ def read_rows(body: Body, measurements: Collection[str], missing_codes: bool | N
         notes.append(f"{excerpt(names[j])} {labels[j].reason}; words count as missing.")
     if short := body.row_numbers[body.grid.lengths[body.rows] <= measured[-1]].tolist():
         notes.append(f"Too few cells in {list_rows(short)}: the last columns count as missing.")
-    with_units = (cells.kinds == WITH_UNIT).any(axis=0)
-    if stripped := [names[j] for j in measured if with_units[j]]:
-        notes.append(f"The unit or sign beside the numbers was dropped in {list_names(stripped)}.")
-    return Reading("rows", values, names, aside, notes)
+    for kind, change in (
+        (WITH_UNIT, "The unit or sign beside the numbers was dropped"),
+        (BRACKETED, "Numbers in brackets were read as negative"),
+    ):
+        found = (cells.kinds == kind).any(axis=0)
+        if changed := [names[j] for j in measured if found[j]]:
+            notes.append(f"{change} in {list_names(changed)}.")
+    return Reading("rows", body.rows, values, names, aside, notes)
+
+
+def _in_column_order(body: Body) -> Indices:
+    """The rows. Those that are named after columns come first, in the order of the columns."""
+    places = {name.casefold(): j for j, name in enumerate(body.names)}
+    for column in np.flatnonzero(body.cells.words[body.rows[0], :MARGIN]).tolist():
+        labels = body.grid.column(column, body.rows).to_pylist()
+        order = np.array([places.get(label.casefold(), len(body.names)) for label in labels])
+        if np.sum(order < len(body.names)) >= max(len(order) - MARGIN, 2):
+            return body.rows[np.argsort(order, kind="stable")]
+    return body.rows
 
 
 def _select(array: NDArray[Scalar], columns: Indices) -> NDArray[Scalar]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from latent_core.arrays import Array, Indices, Mask
 from latent_core.io.grid import Grid
 from latent_core.io.notation import (
-    MISSING_SPELLINGS,
+    NO_VALUE,
     OTHER,
     as_mask,
     matches,
@@ -23,8 +23,8 @@ from latent_core.io.notation import (
     without_units,
 )
 
-# What a cell holds. The last four are numbers: 12.5, 007, 12.5 kg, and 12,5 among decimal points.
-BLANK, MISSING, TEXT, PLAIN, ZERO_LED, WITH_UNIT, OTHER_MARK = range(7)
+# What a cell holds. The last five are numbers: 12.5, 007, 12.5 kg, (12.5), and 12,5 among points.
+BLANK, MISSING, TEXT, PLAIN, ZERO_LED, WITH_UNIT, BRACKETED, OTHER_MARK = range(8)
 Kinds: TypeAlias = NDArray[np.int8]
 
 BLOCK_CELLS = 2**15
@@ -134,8 +134,7 @@ def _read_forms(text: pa.StringArray, decimal: str) -> tuple[Array, Kinds]:
     encoded = text.dictionary_encode()  # labels repeat, so each is read once
     forms = encoded.dictionary
     values = np.full(len(forms), np.nan)
-    missing = as_mask(pc.is_in(pc.ascii_lower(forms), pa.array(MISSING_SPELLINGS)))
-    kinds = np.where(missing, MISSING, TEXT).astype(np.int8)
+    kinds = np.where(matches(forms, NO_VALUE), MISSING, TEXT).astype(np.int8)
     if re.search(rb"\d", raw_bytes(forms)):
         forms, units = without_units(forms)
         for mark, kind in ((OTHER[decimal], OTHER_MARK), (decimal, PLAIN)):
@@ -145,6 +144,7 @@ def _read_forms(text: pa.StringArray, decimal: str) -> tuple[Array, Kinds]:
         plain = kinds == PLAIN
         kinds[plain & as_mask(pc.starts_with(forms, "0")) & (values >= 1)] = ZERO_LED
         kinds[plain & as_mask(pc.not_equal(units, ""))] = WITH_UNIT
+        kinds[plain & as_mask(pc.match_substring(encoded.dictionary, "("))] = BRACKETED
     index = encoded.indices.to_numpy()
     return values[index], kinds[index]
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from latent_core.arrays import Array, Indices
-from latent_core.io.cells import WITH_UNIT, ZERO_LED, Cells, count_down, units_in
+from latent_core.io.cells import BRACKETED, WITH_UNIT, ZERO_LED, Cells, count_down, units_in
 from latent_core.io.grid import Grid
 from latent_core.io.notes import TEXT_COLUMN
 from latent_core.io.table import AmbiguousTableError, Choice, SkippedColumn, excerpt
@@ -20,6 +20,7 @@ IDENTIFIER = re.compile(
 COUNTER = re.compile(r"|no|nr|num|number|index|code|obs|rownames")
 DATE = re.compile(r"(.* )?(date|datum|fecha|timestamp|日期)|date .*")
 YEAR = re.compile(r"(.* )?(year|yr|jahr|année|año|ano|anno|год|年|年份)|year .*")
+QUALTRICS = re.compile(r"status|progress|duration in seconds|finished|location l\w+itude|q rec.*")
 MISSING_CODES = (-9999, -999, -99, 99, 999, 9999)
 
 
@@ -45,6 +46,11 @@ def find_labels(
             labels[column] = SkippedColumn(name, EMPTY_COLUMN)
         elif len(units := units_in(grid, column, rows)) > 1:
             labels[column] = SkippedColumn(name, f"mixes the units {units[0]} and {units[1]}")
+    # Standard errors and item numbers stand in brackets too.
+    for column in np.flatnonzero(count_down(cells.kinds == BRACKETED) == number_count).tolist():
+        labels.setdefault(
+            column, SkippedColumn(names[column], "has every number in brackets", True)
+        )
     return labels
 
 
@@ -54,7 +60,7 @@ def find_identifiers(cells: Cells, given: list[str], names: list[str]) -> dict[i
     whole = ~np.any(top != np.floor(top), axis=0, where=np.isfinite(top))
     steps_by_one = np.all(np.diff(top, axis=0) == 1, axis=0) & (len(top) > 3)
     zero_led = (cells.kinds == ZERO_LED).any(axis=0)
-    has_header = any(given)
+    has_header, from_qualtrics = any(given), {"StartDate", "Finished"} <= set(given)
     found = {}
     for column, name in enumerate(given):
         if not whole[column] and not re.search(r"[^\W\d]", name):
@@ -63,6 +69,8 @@ def find_identifiers(cells: Cells, given: list[str], names: list[str]) -> dict[i
         words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().lower()
         if DATE.fullmatch(words):
             reason = "holds dates"
+        elif from_qualtrics and QUALTRICS.fullmatch(words):
+            reason = "is the survey tool's own record"
         elif not whole[column]:
             continue
         elif YEAR.fullmatch(words) and _all_between(values, 1000, 2200):

@@ -16,6 +16,7 @@ from latent_core.io.dialect import (
     SAMPLE_BYTES,
     find_dialect,
     find_encoding,
+    is_one_column,
     sample_lines,
     separator_choices,
     squeeze_spaces,
@@ -44,7 +45,8 @@ def read_delimited(data: bytes, separator: str | None) -> Grid:
     check_shape(height, 1)
     sample = sample_lines(text)
     detected, quote = find_dialect(sample)
-    separator = detected if separator is None else separator
+    guessed = separator is None
+    separator = detected if guessed else separator
     if separator is None:
         raise AmbiguousTableError(
             "It is not clear what separates the columns: choose one.", *separator_choices()
@@ -58,6 +60,8 @@ def read_delimited(data: bytes, separator: str | None) -> Grid:
         raise InputError(
             "This file cannot be split into cells: look for a quotation mark that is never closed."
         ) from error
+    if guessed and separator == "," and is_one_column(text):
+        return read_delimited(data, "")
     return replace(grid, encoding=encoding)
 
 

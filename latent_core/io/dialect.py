@@ -7,7 +7,7 @@ import clevercsv
 import numpy as np
 
 from latent_core.errors import InputError
-from latent_core.io.table import NOT_A_TABLE, Choice
+from latent_core.io.table import NOT_A_TABLE, AmbiguousTableError, Choice, excerpt
 
 SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", "|": "Bars", " ": "Spaces"}
 # What spreadsheets and instruments write. Rarer encodings would only be wrong guesses.
@@ -21,6 +21,7 @@ SAMPLE_WIDTH = 160
 # Free text is full of commas and spaces that separate nothing, so the sample has an x in its place.
 QUOTED = re.compile(rb'"(?<![^\s,;|]")(?:[^"]|"")*+"(?![^\s,;|])')
 PROSE = re.compile(rb"[A-Za-z\x80-\xff][A-Za-z'\x80-\xff]*+(?:[,;.]? [A-Za-z'\x80-\xff]++)*+")
+COMMA_DECIMAL = re.compile(rb"[+-]?\d+(,\d+(E[+-]\d+)?)?|[+-]?\d{1,3}(\.\d{3})+,\d+")
 NOISE = rb"\0|(?<=\d)'(?=\d)"  # the apostrophe in 1'250 quotes nothing
 
 
@@ -71,6 +72,25 @@ def find_dialect(sample: list[bytes]) -> tuple[str | None, str]:
         candidates.discard(",")  # the likes of "39,1 18,7"
     dialect = clevercsv.Detector().detect(text, delimiters=sorted(candidates))
     return (dialect.delimiter, dialect.quotechar or '"') if dialect else (None, '"')
+
+
+def is_one_column(text: bytes) -> bool:
+    """Whether the one comma in lines such as 39,1 is a decimal mark. The line above them tells."""
+    lines = [line.strip() for line in text[:SAMPLE_BYTES].splitlines()[:500]]
+    rows = [i for i, line in enumerate(lines) if re.match(rb"[+-]?\d", line)]
+    if not rows or not all(COMMA_DECIMAL.fullmatch(lines[i]) for i in rows):
+        return False
+    example = next((lines[i].decode() for i in rows if b"," in lines[i]), None)
+    name = QUOTED.sub(b"x", lines[rows[0] - 1]) if rows[0] else b""
+    if example is None or re.search(rb",(?! )", name) or all(b"." in lines[i] for i in rows):
+        return False
+    if name and b"," not in name:
+        return True
+    raise AmbiguousTableError(
+        f"{excerpt(example)} could be one number with a decimal comma, or two: choose one.",
+        Choice("One number", {"separator": "", "decimal": ","}),
+        Choice("Two numbers", {"separator": ","}),
+    )
 
 
 def separator_choices(tried: str | None = None) -> list[Choice]:

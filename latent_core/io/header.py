@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from latent_core.arrays import Array, Mask
 from latent_core.errors import InputError
 from latent_core.io.axis import evenly_spaced, is_axis, monotonic, outlying
-from latent_core.io.cells import Cells, read_cells
+from latent_core.io.cells import BRACKETED, TEXT, Cells, read_cells
 from latent_core.io.decimals import decimal_evidence
 from latent_core.io.grid import Grid
 from latent_core.io.table import AmbiguousTableError, Choice
@@ -52,7 +52,7 @@ class _Top:
         return self.cells.values[below][self.is_data[below]][:, self.numeric]
 
 
-def find_header(grid: Grid, header: bool | None) -> Header:
+def find_header(grid: Grid, header: bool | None, sparse_start: bool | None) -> Header:
     """Find the first row that looks like those below it, then the names above that row."""
     top = _survey(_read_top(grid))
     filled = top.cells.filled.sum(axis=1)
@@ -71,6 +71,8 @@ def find_header(grid: Grid, header: bool | None) -> Header:
             start -= 1
         if header or (header is None and start == top.first and _names_are_numbers(top)):
             row, start = start, start + 1
+        else:
+            start = _above_gaps(grid, top, start, sparse_start)
     elif header is False:
         start = row
     elif 2 * fitness(row)[2] <= top.numeric.sum() and is_axis(top.first_row, top.later_rows):
@@ -88,6 +90,8 @@ def find_header(grid: Grid, header: bool | None) -> Header:
         names, length = ["", *names[:-1]], length + 1
     elif names[0] == "#" and grid.separator == " " and _usual_length(grid, start) == length - 1:
         names, length = [*names[1:], ""], length - 1  # numpy writes its header as a comment
+    elif not names[0].startswith("# of "):
+        names[0] = names[0].removeprefix("# ")
     return Header(start, row, names, length, skipped)
 
 
@@ -113,6 +117,12 @@ def _read_top(grid: Grid) -> Cells:
         top = grid.between(0, rows)
         cells = read_cells(top, decimal_evidence(top).mark or ".")
         if rows >= height or np.sum(cells.numbers.sum(axis=1) >= min(width, 2)) >= 6:
+            # (1), (2), (3) number the columns.
+            counts = (cells.kinds == BRACKETED) & (
+                np.cumsum(cells.numbers, axis=1) == -cells.values
+            )
+            numbered = (counts == cells.numbers).all(axis=1) & (counts.sum(axis=1) > 1)
+            cells.kinds[counts & numbered[:, None]] = TEXT
             return cells
         rows *= 8
 
@@ -150,6 +160,24 @@ def _worded_rows(top: _Top) -> list[int]:
     return run
 
 
+def _above_gaps(grid: Grid, top: _Top, start: int, sparse_start: bool | None) -> int:
+    """Where a table without names begins, if blank lines part its first rows from the rest."""
+    filled, words = top.cells.filled[:start], top.cells.words[:start]
+    is_setting = words.any(axis=1) & (grid.lengths[:start] < grid.lengths[start])  # "Samples, 24"
+    is_case = top.is_data[:start] & ~words[:, top.numeric].any(axis=1) & ~is_setting
+    rows = np.flatnonzero(filled.any(axis=1))
+    rows = rows[np.logical_and.accumulate(is_case[rows][::-1])[::-1]]
+    if not len(rows) or sparse_start is False:
+        return start
+    if sparse_start is None and not filled[rows, 2:].any():
+        raise AmbiguousTableError(
+            f"Row {rows[0] + 1} is nearly empty, and could be a title or data: choose one.",
+            Choice(f"The data begin in row {rows[0] + 1}", {"sparse_start": True}),
+            Choice(f"The data begin in row {start + 1}", {"sparse_start": False}),
+        )
+    return int(rows[0])
+
+
 def _names(
     names: list[str], row: int, texts: dict[int, NDArray[np.object_]], numeric: Mask
 ) -> list[str]:
@@ -163,6 +191,10 @@ def _names(
                 names[j] = f"{heading} {name}".strip()
             elif not name and not numeric[j]:
                 names[j] = text[j]
+    if row + 1 in texts:  # a question that spans several items, which are named below it
+        items = texts[row + 1]
+        for j in [j for j in range(1, len(names)) if not names[j] and items[j] and items[j - 1]]:
+            names[j - 1 : j + 1] = items[j - 1 : j + 1]
     return names
 
 
@@ -178,7 +210,7 @@ def _omits_row_names(grid: Grid, top: _Top, row: int, start: int) -> bool:
     if length + 1 != _usual_length(grid, row) and length + 1 != grid.lengths[start:].max(initial=0):
         return False
     below = top.cells.filled[start:]
-    first_column = top.cells.values[start:, 0][below[:, 0]]
+    first_column = top.cells.values[start:, 0][top.cells.numbers[start:, 0]]
     counts_up = bool(np.all(np.diff(first_column) > 0) and np.all(first_column % 1 == 0))
     reaches = np.mean(grid.lengths[start:] == length) < 0.5 and below[:, length].any()
     return bool(reaches and (counts_up or not top.numeric[0]))

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from itertools import product
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from latent_core.arrays import Array, Mask
-from latent_core.io.cells import Cells
+from latent_core.io.cells import BRACKETED, Cells
 from latent_core.io.table import AmbiguousTableError, Choice, TableKind, excerpt
 
+MatrixOption: TypeAlias = bool | Literal["correlation", "covariance"]
+
 ROUNDING = 1.1e-3
+LEAST_RELIABILITY = 0.4
 MARGIN = 5  # rows or columns beside it: a number, a name, n, the mean and the standard deviation
 
 
@@ -20,9 +24,10 @@ class Matrix:
     kind: TableKind
     values: Array
     columns: range
+    notes: tuple[str, ...] = ()
 
 
-def find_matrix(cells: Cells, names: list[str]) -> Matrix | None:
+def find_matrix(cells: Cells, names: list[str], wanted: MatrixOption) -> Matrix | None:
     """The largest matrix in these cells that leaves only a margin around it."""
     height, width = cells.values.shape
     numbers, all_words = cells.numbers, cells.words
@@ -33,8 +38,24 @@ def find_matrix(cells: Cells, names: list[str]) -> Matrix | None:
         columns = range(first, first + size)
         block = np.s_[:size, first : first + size]
         values, words = cells.values[block], all_words[block]
-        if _looks_like_correlations(values):
-            return Matrix("correlation", _correlations(values, words, names[first:]), columns)
+        diagonal = np.diag(values)
+        # Journals print dashes in place of the ones, or reliabilities, often in brackets.
+        ones = np.isnan(diagonal) | (np.abs(diagonal - 1) < 1e-6)
+        bracketed = (np.diag(cells.kinds[block]) == BRACKETED) & (diagonal >= -1)
+        plain = (diagonal >= LEAST_RELIABILITY) & (diagonal < 1) & ~ones
+        if size > 2 and np.all(ones | bracketed | plain) and _has_correlations(values, plain.any()):
+            if wanted != "correlation" and plain.any() and np.all(diagonal > 0):
+                if wanted == "covariance":
+                    return Matrix(wanted, (_mirrored(values) + _mirrored(values.T)) / 2, columns)
+                raise AmbiguousTableError(
+                    "This matrix's diagonal could hold reliabilities or variances: choose one.",
+                    Choice("Reliabilities, among correlations", {"matrix": "correlation"}),
+                    Choice("Variances, among covariances", {"matrix": "covariance"}),
+                )
+            notes = () if ones.all() else ("The reliabilities on its diagonal were replaced by 1.",)
+            return Matrix(
+                "correlation", _correlations(values, words, names[first:]), columns, notes
+            )
         # Any other small symmetric block among more numbers may be chance, or dummy variables.
         alone = size == height and numbers.sum() == numbers[block].sum()
         telling = size > 2 and size == height and np.any(values % 1 > 0)
@@ -48,16 +69,13 @@ def _mirrored(values: Array) -> Array:
     return np.where(np.isnan(values), values.T, values)
 
 
-def _looks_like_correlations(values: Array) -> bool:
-    """Ones down the diagonal, or the dashes that journals print there, and fractions elsewhere."""
-    size, diagonal = len(values), np.diag(values)
-    if size < 3 or not np.all(np.isnan(diagonal) | (np.abs(diagonal - 1) < 1e-6)):
-        return False
-    i, j = np.triu_indices(size, 1)
+def _has_correlations(values: Array, flawless: bool | np.bool_) -> bool:
+    """Whether most cells off the diagonal, or all, are fractions that match their mirror image."""
+    i, j = np.triu_indices(len(values), 1)
     full = _mirrored(values)
     fractions = np.abs(full[i, j]) < 1
     agree = np.abs(full[i, j] - full[j, i]) <= ROUNDING
-    return bool(np.mean(fractions & agree) > 0.6 and np.any(full % 1 > 0))
+    return bool(np.mean(fractions & agree) >= (1 if flawless else 0.61) and np.any(full % 1 > 0))
 
 
 def _correlations(values: Array, words: Mask, names: list[str]) -> Array:
@@ -65,7 +83,7 @@ def _correlations(values: Array, words: Mask, names: list[str]) -> Array:
     full = _mirrored(values)
     np.fill_diagonal(full, 1.0)
     faults = {
-        "is not a number": words,
+        "is not a number": words & ~np.eye(len(words), dtype=bool),
         "is missing": np.isnan(full),
         "is not between −1 and 1": np.abs(full) > 1 + ROUNDING,
         "differs between the two triangles": np.abs(full - full.T) > ROUNDING,

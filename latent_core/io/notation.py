@@ -7,16 +7,27 @@ import pyarrow.compute as pc
 from latent_core.arrays import Mask
 from latent_core.io.grid import PADDING
 
-MISSING_SPELLINGS = [
-    "na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "none", "nil", "missing", "<na>", "\\n",
-    "n.d.", "nd", "n/d", "k.a.", ".", "..", "...", "-", "--", "–", "—", "?",
-    "#n/a", "#na", "#nv", "#n/d", "#div/0!", "#value!", "#wert!", "#ref!", "#num!", "#name?",
-    "#null!",
-]  # fmt: skip
+CURRENCY = r"(?:R|US|A|C)?\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|zł|Kč|kr\.?"
+NO_VALUE = (
+    r"(?i)^(n[./]?[ad]\.?|-?nan%?|null|none|nil|missing|<na>|\\n|k\.a\.|\.{1,3}|\?"
+    rf"|({CURRENCY})? *(--?|[–—]) *({CURRENCY})?"
+    r"|#\S+[!?]|#(n/?[abdv]|н/д)|err:\d+|\.[a-z])$"  # spreadsheets' errors, and Stata's .a to .z
+)
+# Other ways to write a number, each with a sign that a column may need the slow replacement.
+RESPELLINGS = (
+    (b'="', r'^="(.*)"$', r"\1"),  # how exports keep Excel from changing a cell
+    (
+        b"(",
+        rf"^({CURRENCY})? *\( *((?:{CURRENCY})? *[\d.,][^()]*?) *\)( ?\D+)?$",
+        r"-\1\2\3",
+    ),  # accountants
+    (b"[", r"^\[(0?[.,]\d+)\]$", r"\1"),  # a reliability
+    (b"-", r"^([\d.,]*[.,]\d+)-$", r"-\1"),
+    (b"D", r"^([+-]?\d*\.\d+)D([+-]\d+)$", r"\1E\2"),  # Fortran
+)
 UNIT = (
-    r"%|‰|[$€£¥₹]|°[CF]?|[kcmμn]?m[23]?|[kmμn]?g|[mμd]?[lL]|[mμn]?s|min|h|[kM]?Hz|[mk]?[VWJN]"
-    r"|[hkM]?Pa|ppm|ppb|dB|lbs?|oz|ft|in|mph|km/h|m/s|[mμ]?g/[dm]?[lL]|kcal|USD|EUR|GBP|CHF"
-    r"|\*+|†"
+    rf"%|‰|{CURRENCY}|°[CF]?|[kcmμn]?m[23]?|[kmμn]?g|[mμd]?[lL]|[mμn]?s|min|h|[kM]?Hz|[mk]?[VWJN]"
+    r"|[hkM]?Pa|ppm|ppb|dB|lbs?|oz|ft|in|mph|km/h|m/s|[mμ]?g/[dm]?[lL]|kcal|\*+|†"
 )
 OTHER = {".": ",", ",": "."}
 
@@ -38,8 +49,12 @@ def tidy(text: pa.StringArray) -> pa.StringArray:
 
 def without_units(text: pa.StringArray) -> tuple[pa.StringArray, pa.StringArray]:
     """“$5”, “12 %” and “3.1 kg” as their numbers and their units. Other cells have the unit ""."""
-    has_unit = pc.match_substring_regex(text, rf"^-?[$€£¥₹] ?-?\d|\d ?({UNIT})$").fill_null(False)
-    pattern = rf"^(?P<sign>-?)(?P<before>[$€£¥₹]?) ?(?P<number>.*?\d) ?(?P<after>{UNIT}|)$"
+    raw = raw_bytes(text)
+    for sign, written, meant in RESPELLINGS:
+        if sign in raw:
+            text = pc.replace_substring_regex(text, written, meant)
+    has_unit = pc.match_substring_regex(text, rf"^-?({CURRENCY}) *-?[\d.,]|\d ?({UNIT})$")
+    pattern = rf"^(?P<sign>-?)(?P<before>{CURRENCY}|) *(?P<number>.*?\d) ?(?P<after>{UNIT}|)$"
     parts = pc.extract_regex(pc.if_else(has_unit, text, None), pattern)
     sign, before, number, after = parts.flatten()
     numbers = pc.coalesce(pc.binary_join_element_wise(sign, number, ""), text)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from latent_core.arrays import Indices, Mask
-from latent_core.io.cells import BLANK, MISSING, Cells, count_down
+from latent_core.io.cells import BLANK, BRACKETED, MISSING, Cells, count_down
 from latent_core.io.dialect import separator_choices
 from latent_core.io.grid import Grid
 from latent_core.io.header import Header
@@ -36,6 +36,10 @@ def find_data_rows(grid: Grid, cells: Cells, header: Header) -> tuple[Indices, d
     if header.row is not None and not measured[0] and set(grid.row(0)) <= {"", "-", "–", "—"}:
         skip(position == 0, "holds units or remarks")
     skip(~measured & ((word_count > 0) | ~is_case), "has no numbers")
+    if (bracketed := cells.kinds == BRACKETED).any():
+        labelled = words.any(axis=1)
+        only_brackets = (bracketed == numbers).all(axis=1) & (filled > 1)
+        skip(only_brackets & ~labelled & np.roll(labelled, 1), "holds remarks in brackets")
     skip(_footer(grid, cells, filled, keep, numeric), "is below the table")
     return np.flatnonzero(keep), skipped
 

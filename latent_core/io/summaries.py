@@ -2,97 +2,128 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
 
-from latent_core.arrays import Array, Indices, Mask
+from latent_core.arrays import Array, Indices
 from latent_core.io.cells import Cells
 from latent_core.io.grid import Grid
-from latent_core.io.rows import numeric_columns
 
 TOTAL = (
     r"(sub|grand )?tota(l|ls|le|al)|sum|summe|somme|suma|soma|(ins)?gesamt|итого|всего"
     r"|[合总總][计計]|합계"
 )
 MEAN = r"means?|average|avg|mittelwert|durchschnitt|moyenne|media|promedio|среднее|平均值?"
-# These are also names of people and places, so they count only beside a total or a mean.
+SPREAD = r"sd|s\.d|std|std?\.? ?dev(iation)?|standard deviation"
+# These are also names of people and places, so they count only beside one of those above.
 STATISTIC = (
-    r"min(imum)?|max(imum)?|median|sd|s\.d|se|sem|std|st\.? ?dev|standard \w+|variance|n|count"
+    rf"{SPREAD}|min(imum)?|max(imum)?|median|mode|range|sem?|(std\.?|standard) error|variance"
+    r"|skew(ness)?|kurtosis|n|count"
 )
+ANY = f"{TOTAL}|{MEAN}|{STATISTIC}"
+FORMULAS: dict[str, tuple[Callable[[Array], float | np.floating], ...]] = {
+    TOTAL: (np.sum, np.mean),
+    MEAN: (np.mean,),
+    SPREAD: (partial(np.std, ddof=1), np.std),
+}
+FOOT = 12  # the last rows, where a summary may be of the whole table
+MOST_MISSES = 100
 
 
 def find_summaries(grid: Grid, cells: Cells, rows: Indices) -> Indices:
     """Totals and means. A word alone is not proof: "average" may be a rating and "Max" a name."""
-    numeric = numeric_columns(cells.numbers, cells.words)
+
+    def is_called(pattern: str, i: int) -> bool:
+        texts = grid.row(rows[i], limit=12) if 0 <= i < len(rows) else []
+        whole = rf"(?i)(overall |column )?({pattern})( \(.*\))?\W*"
+        return any(re.fullmatch(whole, text) for text in texts)
+
     captions = _captions(grid, cells, rows)
-    summary = np.zeros(len(rows), dtype=bool)
+    found: dict[int, range] = {}
+    plain, group_start, misses = np.ones(len(rows), dtype=bool), 0, 0
+    for i, (_, kind) in captions.items():
+        at_foot = i >= len(rows) - FOOT
+        if not plain[i] or (misses > MOST_MISSES and not at_foot):
+            continue
+        # Statistics just above belong to the summary if its numbers agree best without them.
+        top = i - (kind == SPREAD and is_called("m", i - 1))
+        while top > group_start and i - top < FOOT and is_called(STATISTIC, top - 1):
+            top -= 1
+        trials = [(end, rows[group_start:end]) for end in range(i, top - 1, -1)]
+        if at_foot:
+            trials += [(end, rows[:end][plain[:end]]) for end in range(i, top - 1, -1)]
+        if not i:
+            trials.append((i, np.setdiff1d(rows[1:], rows[list(captions)], assume_unique=True)))
+        error, first = min(
+            (_error(cells.values, rows[i], others, kind, at_foot), -end) for end, others in trials
+        )
+        stop = i + 1
+        while (at_foot or kind != TOTAL) and is_called(STATISTIC, stop):
+            stop += 1
+        # The last word on a table needs no proof, and nor does a caption with no other meaning.
+        last = at_foot and i > 1 and all(is_called(ANY, j) for j in range(stop, len(rows)))
+        if error > 1 and is_called(f"{TOTAL}|means?" if last else "(sub|grand )total", i):
+            error, first = 0, -i
+        if error <= 1:
+            found[i], group_start = range(-first, stop), stop
+            plain[found[i]] = False
+        misses += error > 1
 
-    # At the foot of the table, captions that are used nowhere else.
-    end, uses = len(rows), Counter(captions.values())
-    while end > 2 and uses[caption := captions.get(end - 1, "")] == 1:
-        if not _is(f"{TOTAL}|{MEAN}|{STATISTIC}", caption):
-            break
-        end -= 1
-    summary[end:] = any(
-        _is(TOTAL, captions[i])
-        or (_is(MEAN, captions[i]) and _is_central(cells.values, rows[i], rows[:end]))
-        for i in range(end, len(rows))
-    )
-
-    # Anywhere, a row that adds up: the last, or one that calls itself a total.
-    totals = {i for i, caption in captions.items() if re.search(rf"\b({TOTAL})\b", caption)}
-    last, previous = len(rows) - 1 - int(summary.sum()), 0
-    for i in sorted({*totals, last} - {-1}):
-        group = np.arange(previous, i)
-        others = np.setdiff1d(np.flatnonzero(~summary), i, True) if i in (0, last) else group[:0]
-        if any(
-            len(part) >= (2 if i in totals else 4)
-            and _adds_up(cells.values, rows[i], rows[part], numeric, i in totals)
-            for part in (group, others)
-        ):
-            summary[i] = True
-        previous = i + 1
+    # A caption that is usually on ordinary rows was right only by chance.
+    uses, hits = Counter(captions.values()), Counter(captions[i] for i in found)
+    summary = [j for i in found if 2 * hits[captions[i]] > uses[captions[i]] for j in found[i]]
+    data = np.delete(rows, summary)
+    for count in (2, 1):
+        if all(_sums_up(cells.values, row, data[:-count]) for row in data[-count:]):
+            return np.union1d(rows[summary], data[-count:])
     return rows[summary]
 
 
-def _captions(grid: Grid, cells: Cells, rows: Indices) -> dict[int, str]:
-    """The first words of those rows that begin like a summary, by position in `rows`."""
+def _captions(grid: Grid, cells: Cells, rows: Indices) -> dict[int, tuple[str, str]]:
+    """The text and kind of each caption that a summary might have, by position in `rows`."""
     words = cells.words
-    worded = np.flatnonzero(np.asarray(words.any(axis=1))[rows])
-    first_word = words[rows[worded]].argmax(axis=1)
-    captions: dict[int, str] = {}
-    for column in np.unique(first_word):
-        here = worded[first_word == column]
+    captions: dict[int, tuple[str, str]] = {}
+    for column in np.flatnonzero(words.any(axis=0))[:12]:
+        here = np.flatnonzero(words[rows, column])
         text = pc.utf8_lower(grid.column(column, rows[here]))
-        likely = pc.match_substring_regex(text, rf"{TOTAL}|{MEAN}|^({STATISTIC})\W*$")
-        found = here[likely.to_numpy(zero_copy_only=False)].tolist()
-        captions.update(zip(found, text.filter(likely).to_pylist(), strict=True))
+        for kind in FORMULAS:
+            likely = pc.match_substring_regex(text, rf"(^|\PL)({kind})(\PL|$)")
+            places = here[likely.to_numpy(zero_copy_only=False)].tolist()
+            for i, caption in zip(places, text.filter(likely).to_pylist(), strict=True):
+                captions.setdefault(i, (caption, kind))
     return dict(sorted(captions.items()))
 
 
-def _is(pattern: str, caption: str) -> bool:
-    return bool(re.fullmatch(rf"(overall |column )?({pattern})( \(.*\))?\W*", caption))
+def _error(values: Array, row: int, others: Indices, kind: str, rounded: bool) -> float:
+    """How far most of a row is from that statistic of other rows; up to 1 is only rounding.
 
-
-def _is_central(values: Array, row: int, others: Indices) -> bool:
-    """Whether most of a row lies at the means of other rows, give or take some rounding."""
-    central = []
+    Whole numbers agree too easily, so they are taken to be exact unless they may be `rounded`.
+    """
+    errors = []
     for column in np.flatnonzero(np.isfinite(values[row]))[:20]:
+        value, rest = float(values[row, column]), values[others, column]
+        rest = rest[np.isfinite(rest)]
+        if len(rest) > (kind != TOTAL):
+            places = next((places for places in range(6) if round(value, places) == value), 6)
+            slack = 1e-3 * abs(value) + (0.5 * 10**-places if places or rounded else 1e-9)
+            errors.append(min(abs(formula(rest) - value) for formula in FORMULAS[kind]) / slack)
+    return float(np.sort(errors)[len(errors) // 2]) if errors else np.inf
+
+
+def _sums_up(values: Array, row: int, others: Indices) -> bool:
+    """With no caption, every column must hold its sum or its mean, and two of them tellingly."""
+    telling = 0
+    for column in np.flatnonzero(np.isfinite(values[row])):
         value, rest = values[row, column], values[others, column]
-        if len(rest := rest[np.isfinite(rest)]):
-            rounding = 0.5 if value % 1 == 0 else 0.05
-            central.append(abs(value - rest.mean()) <= rounding + 0.1 * np.ptp(rest))
-    return 2 * sum(central) > len(central)
-
-
-def _adds_up(values: Array, row: int, others: Indices, numeric: Mask, captioned: bool) -> bool:
-    """Whether a row holds the sums of other rows. With no caption, two columns must agree."""
-    columns = np.flatnonzero(numeric & np.isfinite(values[row]))
-    agree: int = 0
-    for column in columns:
-        total = values[row, column]
-        if not np.isclose(np.nansum(values[others, column]), total, rtol=1e-3, atol=0):
+        if len(rest := rest[np.isfinite(rest)]) < 4:
             return False
-        agree += bool(np.count_nonzero(np.nan_to_num(values[others, column])) > 1)
-    return agree >= (1 if captioned else 2)
+        if np.isclose(rest.sum(), value, rtol=1e-3, atol=0):
+            telling += bool(np.count_nonzero(rest) > 1)
+        elif abs(rest.mean() - value) <= 1e-3 * np.ptp(rest):
+            telling += bool(value not in rest and value % 0.5)
+        else:
+            return False
+    return telling >= 2

@@ -17,6 +17,7 @@ from latent_core.io.delimited import read_delimited
 from latent_core.io.dialect import SEPARATORS
 from latent_core.io.grid import Grid, check_bytes
 from latent_core.io.header import find_header
+from latent_core.io.matrix import MatrixOption
 from latent_core.io.notation import OTHER
 from latent_core.io.notes import describe_columns, describe_rows, quote_rows
 from latent_core.io.rows import find_data_rows
@@ -33,7 +34,8 @@ class _Options:
     header: bool | None
     measurements: Collection[str]
     missing_codes: bool | None
-    matrix: bool
+    matrix: MatrixOption
+    sparse_start: bool | None
 
 
 def read_table(
@@ -46,7 +48,8 @@ def read_table(
     header: bool | None = None,
     measurements: Collection[str] = (),
     missing_codes: bool | None = None,
-    matrix: bool = True,
+    matrix: MatrixOption = True,
+    sparse_start: bool | None = None,
 ) -> Table:
     """Read the measurements in a CSV file, other text or a workbook, as people save them.
 
@@ -58,7 +61,8 @@ def read_table(
     header: whether the table's first row names the columns.
     measurements: convertible label columns to read as numbers; their words become missing.
     missing_codes: whether an outlying ±99, ±999 or ±9999 marks a missing value.
-    matrix: whether to recognise a correlation or covariance matrix.
+    matrix: whether to recognise a correlation or covariance matrix, or which of them it is.
+    sparse_start: whether nearly empty rows above a blank line are data, in a file without names.
 
     Raises `InputError`, or its subclass `AmbiguousTableError` with the options to try again with.
 
@@ -71,7 +75,7 @@ def read_table(
     if not data:
         raise InputError(EMPTY)
     check_bytes(len(data))
-    options = _Options(decimal, header, measurements, missing_codes, matrix)
+    options = _Options(decimal, header, measurements, missing_codes, matrix, sparse_start)
     if is_workbook(data):
         return _read_workbook(data, sheet, options)
     if PurePath(name).suffix.lower() in OTHER_FORMATS:
@@ -102,7 +106,7 @@ def _read_workbook(data: bytes, wanted: str | None, options: _Options) -> Table:
 def _interpret(grid: Grid, options: _Options) -> Table:
     if not grid.shape[0]:
         raise InputError(EMPTY)
-    header = find_header(grid, options.header)
+    header = find_header(grid, options.header, options.sparse_start)
     below = grid.between(header.start)
     decimal = options.decimal or decimal_evidence(below).settle(grid.separator)
     cells = read_cells(below, decimal)
@@ -111,15 +115,15 @@ def _interpret(grid: Grid, options: _Options) -> Table:
     body = without_gaps(below, cells, rows, header)
 
     # A matrix is looked for first, because one of its variables may be called Total.
-    reading = read_matrix(body) if options.matrix else None
+    reading = read_matrix(body, options.matrix)
     if reading is None:
         summaries = find_summaries(body.grid, body.cells, rows)
         skipped |= dict.fromkeys(summaries.tolist(), "is a total or a summary")
         body = replace(body, rows=np.setdiff1d(rows, summaries, assume_unique=True))
         reading = read_rows(body, options.measurements, options.missing_codes)
     else:
-        skipped |= dict.fromkeys(rows[len(reading.values) :].tolist(), "is below the matrix")
-        body = replace(body, rows=rows[: len(reading.values)])
+        skipped |= dict.fromkeys(np.setdiff1d(rows, reading.rows).tolist(), "is below the matrix")
+        body = replace(body, rows=reading.rows)
 
     skipped = header.skipped | {header.start + row: reason for row, reason in skipped.items()}
     skipped_rows = quote_rows(grid, skipped)

@@ -35,6 +35,20 @@ SAME_ROWS = {
     "summary block": "name,a,b\n" + BODY + "\nMean,1.5,23.3\nSD,1,15.3\nMax,2.5,40\n",
     "total first": "name,a,b\nTotal,4.5,70\n" + BODY,
     "subtotal": "name,a,b\np,1.5,20\nq,2.5,10\nNorth total,4,30\nr,0.5,40\nTotal,4.5,70\n",
+    "subtotals and a grand total": "name,a,b\np,1.5,20\nq,2.5,10\nSubtotal,4,30\nr,0.5,40\n"
+    "Subtotal,0.5,40\nGrand total,4.5,70\n",
+    "totals in a second label": "g,name,a,b\nx,p,1.5,20\nx,q,2.5,10\nx,Total,4,30\ny,r,0.5,40\n"
+    "y,Total,0.5,40\nTotal,,4.5,70\n",
+    "totals out of date": "name,a,b\np,1.5,20\nSubtotal,9,9\nq,2.5,10\nr,0.5,40\nTotal,7,7\n"
+    "Mean,2,2\n",
+    "telephone numbers": "tel,a,b\n(555) 123,1.5,20\n(555) 124,2.5,10\n(020) 125,0.5,40\n",
+    "total twice": "name,a,b\n" + BODY + "Total,4.5,70\nTotal,4.5,70\n",
+    "a group's mean": "name,a,b\np,1.5,20\nq,2.5,10\nMean,2,15\nSD,0.71,7.07\nr,0.5,40\n",
+    "M and SD": "name,a,b\n" + BODY + "M,1.5,23.3\nSD,1,15.3\n",
+    "descriptives": "name,a,b\n" + BODY + "N,3,3\nMax,2.5,40\nMean,1.5,23\nStd. Deviation,1,15\n"
+    "Skewness,0,0.9\n",
+    "errors in brackets": "name,a,b\n" + BODY.replace("\n", "\n,(0.2),(3.1)\n"),
+    "a column of errors": "a,se,b\n1.5,(0.2),20\n2.5,(0.1),10\n0.5,(0.2),40\n",
     "details below": "name,a,b\n" + BODY + "\nSamples,3\n",
     "citation below": "n,m,a,b\np,x,1.5,20\nq,x,2.5,10\nr,y,0.5,40\nGorman, Fraser, 2014\n",
     "source below numbers": "a,b\n1.5,20\n2.5,10\n0.5,40\nSource: Smith, 2020\n",
@@ -86,6 +100,16 @@ def test_same_numbers(text):
         ("n,a,b\n" + BODY + "Total,3,4\nShell,2,1\n", [*ROWS, [3, 4], [2, 1]]),
         ("n,a,b\naverage,1,2\ngood,5,3\ngood,2,9\naverage,3,1\n", [[1, 2], [5, 3], [2, 9], [3, 1]]),
         ("n,a,b\ngood,1,2\npoor,5,3\ngood,2,9\naverage,5,2\n", [[1, 2], [5, 3], [2, 9], [5, 2]]),
+        ("n,a,b\n" + BODY + "Max,3,4\nTotal,7.5,74\n", [*ROWS, [3, 4]]),
+        ("n,a,b\n" + BODY + "M,3,4\nMean,1.9,18.5\n", [*ROWS, [3, 4]]),
+        ("a,b\n1.5,20\n2.5,10\n0.5,40\n3,7\n7.5,77\n1.875,19.25\n", [*ROWS, [3, 7]]),
+        ("mass\n39,1\n-40,25\n38\nNA\n1.041,5\n", [[39.1], [-40.25], [38], [NAN], [1041.5]]),
+        ("a,b\n39,1\n40,25\n", [[39, 1], [40, 25]]),
+        ("1.250,3\n2.125,4\n", [[1.25, 3], [2.125, 4]]),
+        ('a,b\n"(1,250.5)",(3)\n7,2\n(2.5%),1\n', [[-1250.5, -3], [7, 2], [-2.5, 1]]),
+        ("n,(1),(2)\n" + BODY, ROWS),
+        (",,7\n,2,\n\n1,2,3.5\n5,3,2\n", [[NAN, NAN, 7], [NAN, 2, NAN], [1, 2, 3.5], [5, 3, 2]]),
+        ("Samples,3\n\n" + BODY, ROWS),
         ("NO,b\n4,1.5\n4,2.5\n7,0.5\n", [[4, 1.5], [4, 2.5], [7, 0.5]]),
     ],
 )
@@ -119,6 +143,29 @@ def test_a_first_row_that_may_be_names_is_a_question():
 def test_a_stray_word_does_not_make_the_first_row_a_header():
     _, data = answers("about 39,18.7,181\n39.5,17.4,186\n40.3,18,195\n36.7,19.3,193\n")
     assert data.values[0].tolist() == [18.7, 181]
+
+
+@pytest.mark.parametrize("above", ["", "Mass, kg\n", "A title\n\n"])
+def test_a_lone_column_of_decimal_commas_is_a_question(above):
+    one, two = answers(above + "39,1\n40,25\n38,7\n")
+    assert one.values.tolist() == [[39.1], [40.25], [38.7]]
+    assert two.values.tolist() == [[39, 1], [40, 25], [38, 7]]
+
+
+def test_a_nearly_empty_first_row_above_a_gap_is_a_question():
+    data, title = answers("s,7,\n\n" + BODY)
+    np.testing.assert_array_equal(data.values, [[7, NAN], *ROWS])
+    assert title.values.tolist() == ROWS
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ratings_and_names_that_sound_like_summaries_stay(seed):
+    rng = np.random.default_rng(seed)
+    scores = rng.integers(1, 6, (40, 2))
+    ratings = np.array(["poor", "average", "good"])[np.digitize(scores.sum(axis=1), [5, 8])]
+    names = rng.choice(["Max", "M", "SD", "N", "Total"], 40)
+    lines = [f"{n},{r},{a},{b}" for n, r, (a, b) in zip(names, ratings, scores, strict=True)]
+    np.testing.assert_array_equal(read("\n".join(["who,rating,a,b", *lines])).values, scores)
 
 
 def test_a_missing_code_is_a_question():
@@ -173,8 +220,8 @@ def test_a_stray_word_is_named_with_its_row():
 
 
 def test_a_column_is_not_dropped_quietly_when_half_of_it_is_unreadable():
-    table = read("a,b\n1.5,2\n(2.5),7\n(0.5),1\n3.5,4\n<0.1,2\n")
-    assert "“(2.5)” in row 3" in table.notes[0]
+    table = read("a,b\n1.5,2\n>2.5,7\n~0.5,1\n3.5,4\n<0.1,2\n")
+    assert "“>2.5” in row 3" in table.notes[0]
 
 
 def test_dates_and_mixed_units_are_labels():
@@ -263,6 +310,30 @@ def test_a_matrix_with_a_margin(text, left_out):
 def test_a_faulty_matrix_is_never_read_as_rows_unasked(cell, fault):
     with pytest.raises(AmbiguousTableError, match=f"(“d” with “b”|“b” with “d”) {fault}"):
         read(f",a,b,c,d\na,1,,,\nb,.3,1,,\nc,-.4,.2,1,\nd,.1,{cell},.2,1\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",a,b,c\na,(.81),,\nb,.3,(.77),\nc,-.4,.2,(.9)\n",
+        ",a,b,c\na,(.81),.3,(.4)\nb,.3,—,.2\nc,(.4),.2,[.9]\n",
+        ",M,SD,(1),(2),(3)\na,3.2,.6,(.81)\nb,4,.9,.3**,(.77)\nc,2,.7,-.4*,.2,(.9)\n",
+        ",a,b,c\nc,-.4,.2,1\nA,1,.3,-.4\nb,.3,1,.2\nN,90,90,90\n",
+        ",a,b,c\nb,.3,(.7),.2\na,(.8),.3,-.4\nc,-.4,.2,(.9)\n",
+    ],
+)
+def test_a_matrix_with_reliabilities_or_in_another_order(text):
+    table = read(text)
+    assert (table.kind, table.columns) == ("correlation", ("a", "b", "c"))
+    assert table.labels.iloc[:, 0].str.lower().tolist() == ["a", "b", "c"]
+    np.testing.assert_array_equal(table.values, MATRIX[:3, :3])
+
+
+def test_a_diagonal_of_bare_fractions_is_a_question():
+    correlation, covariance = answers(",a,b,c\na,.81,,\nb,.3,.77,\nc,-.4,.2,.9\n")
+    assert (correlation.kind, covariance.kind) == ("correlation", "covariance")
+    np.testing.assert_array_equal(correlation.values, MATRIX[:3, :3])
+    np.testing.assert_allclose(covariance.values, MATRIX[:3, :3] - np.diag([0.19, 0.23, 0.1]))
 
 
 def test_a_square_table_is_not_always_a_matrix():
