@@ -66,7 +66,7 @@ def draw(ui: Controls) -> Scene:
         else Readout(label, "–", meter=0)
         for label, sir in sirs.items()
     ]
-    if k == 4 and not room.handles:  # sixteen boxes leave room for two bare readouts
+    if k > 2 and not room.handles:  # the boxes of a typed A leave room for two bare readouts
         readouts = [replace(readouts[i], meter=None) for i in (0, 1 if method == "pca" else 2)]
     return Scene(
         Row(
