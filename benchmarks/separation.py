@@ -145,13 +145,14 @@ def long_recording() -> None:
             f"{timing.result.method}: {timing.seconds:.1f} s ({timing.seconds / seconds:.3f} of "
             f"real time), {peak_bytes(job) / 1e9:.2f} GB of arrays, {sdr:.1f} dB SDR"
         )
+        expected = memory_to_separate(*x.shape, rate)
         page = partial(take_recording, [("long.wav", data)])
         timing = race({"page": page}, rounds=1)["page"]
         if timing.result:
             raise RuntimeError(timing.result)
         print(
             f"  on the page, with its players: {timing.seconds:.1f} s, "
-            f"{peak_bytes(page) / 1e9:.2f} GB; it expects {memory_to_separate(*x.shape) / 1e9:.2f}"
+            f"{peak_bytes(page) / 1e9:.2f} GB; it expects {expected / 1e9:.2f} GB"
         )
 
 

@@ -53,7 +53,7 @@ def unmix_by_frequency(
     most = np.clip(
         MOST_PRODUCTS // (bins * channels**2), FRAMES_PER_CHANNEL * channels // 2, MOST_FRAMES
     )
-    spectra = stft(example, size, spread_frames(example, size, int(most)))[:bins]
+    spectra = stft(example, size, spread_frames(example, size, int(most)), bins)
     gains = 1 / np.sqrt(np.vecdot(spectra, spectra).real.mean(axis=0) / spectra.shape[2] + 1e-30)
     spectra *= gains[:, None]
 

@@ -42,15 +42,19 @@ def hann(size: int) -> NDArray[np.float32]:
     return (np.sin(np.pi * np.arange(size) / size) ** 2).astype(np.float32)
 
 
-def stft(samples: Array, size: int, frames: Indices | None = None) -> Spectra:
+def stft(
+    samples: Array, size: int, frames: Indices | None = None, bins: int | None = None
+) -> Spectra:
     """The spectra of `samples` (n×channels) in Hann windows, at all frames or the sorted `frames`.
 
     Frame t ends with hop t, and there is silence before and after the recording.
+    Only the lowest `bins` frequencies are kept, if that is given.
     """
     hop = size // OVERLAP
     if frames is None:
         frames = np.arange(frame_count(len(samples), size))
-    pieces = []
+    spectra = np.empty((bins or size // 2 + 1, samples.shape[1], len(frames)), dtype=np.complex64)
+    done = 0
     # Stretch by stretch, so that a few frames of a long recording never cost a copy of all of it.
     for run in np.split(frames, np.flatnonzero(np.diff(frames * hop // BLOCK_SAMPLES)) + 1):
         start, stop = (run[0] + 1) * hop - size, (run[-1] + 1) * hop
@@ -59,9 +63,9 @@ def stft(samples: Array, size: int, frames: Indices | None = None) -> Spectra:
         padded[:, max(-start, 0) :][:, : inside.shape[1]] = inside
         windows = sliding_window_view(padded, size, axis=1)[:, (run - run[0]) * hop]
         windows *= hann(size)
-        pieces.append(fft.rfft(windows).transpose(2, 0, 1))
-    spectra = np.empty((size // 2 + 1, samples.shape[1], len(frames)), dtype=np.complex64)
-    return np.concatenate(pieces, axis=2, out=spectra)
+        spectra[..., done : done + len(run)] = fft.rfft(windows)[..., :bins].transpose(2, 0, 1)
+        done += len(run)
+    return spectra
 
 
 def istft(spectra: Spectra, length: int) -> Array:

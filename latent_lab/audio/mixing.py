@@ -11,6 +11,7 @@ from latent_lab import clips
 from latent_lab.audio.outcome import Outcome, Progress, once, stretch
 from latent_lab.audio.tracks import scored_tracks, track
 from latent_lab.figures import direction
+from latent_lab.memory import require_room
 from latent_lab.theme import SOURCES
 from latent_lab.visitor import OwnSounds
 from latent_lab.work import shared
@@ -18,6 +19,7 @@ from latent_lab.work import shared
 ROOM = Room(rt60=0.2)
 TABLE = np.array([2.7, 2.1])
 SAMPLE = ("english", "russian")
+BYTES_A_SAMPLE = 170  # to mix, separate and score it
 
 
 def mixed_and_unmixed(own: OwnSounds | None, *, echo: bool) -> Outcome:
@@ -25,7 +27,12 @@ def mixed_and_unmixed(own: OwnSounds | None, *, echo: bool) -> Outcome:
     if own is None:
         return _sample(echo)
     results = own.results.setdefault(__name__, {})
-    return once(results, echo, lambda progress: _unmixed(own, echo, progress))
+
+    def work(progress: Progress) -> Outcome:
+        require_room(BYTES_A_SAMPLE * len(own.samples) * max(len(own.names), 2))
+        return _unmixed(own, echo, progress)
+
+    return once(results, echo, work)
 
 
 def round_a_table(sounds: Array, rate: int, *, echo: bool) -> RoomRecording:

@@ -9,6 +9,7 @@ import numpy as np
 from latent_core import InputError
 from latent_core.arrays import Array
 from latent_core.separation import Separation, join_microphones, separate
+from latent_core.separation.alignment import SEARCH_SECONDS
 from latent_core.separation.separator import Method
 from latent_core.sound import MAX_CHANNELS, Audio
 from latent_lab import clips
@@ -22,7 +23,7 @@ from latent_lab.theme import SOURCES
 from latent_lab.visitor import belongings
 from latent_lab.work import heavy_work, shared
 
-MOST_FITTING_BYTES = 700 * 2**20
+SLACK_BYTES = 80 * 2**20
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,12 @@ class Recording:
 
     def _again(self, method: Method, k: int, progress: Progress) -> Outcome:
         sounds = [microphone.sounds[0] for microphone in self.first.microphones]
-        require_room(memory_to_separate(len(sounds[0].samples), len(sounds)))
+        rate = sounds[0].rate
+        require_room(memory_to_separate(len(sounds[0].samples), len(sounds), rate))
         samples = np.empty((len(sounds), len(sounds[0].samples)), dtype=np.float32)
         for channel, sound, spread in zip(samples, sounds, self.spreads, strict=True):
             channel[:] = sound.samples
             channel *= spread / (channel.std() or 1.0)
-        rate = sounds[0].rate
         found = separate(
             samples.T, rate, k=k, method=None if method == self.first.method else method,
             progress=stretch(progress, 0, 0.9), overwrite=True,
@@ -82,25 +83,29 @@ def take_recording(files: Sequence[File]) -> list[str]:
     return []
 
 
-def memory_to_separate(frames: float, channels: int) -> int:
+def memory_to_separate(frames: float, channels: int, rate: int) -> int:
     """The most bytes that the page holds at once for a recording, a little overstated.
 
-    A sample takes four bytes, and two more in each of two players. Besides, there is room to copy
-    one channel twice, and for the fit, which looks at only part of a long recording.
+    A sample takes four bytes, and two in its microphone's player. To that comes the largest of
+    three steps: aligning and fitting, which look at part of a long recording, and making the
+    outputs' players. `python -m benchmarks.separation` prints this beside the real peak.
     """
-    fitting = min(frames * channels * (60 + 16 * channels), MOST_FITTING_BYTES)
-    return round(8 * frames * (channels + 1) + fitting)
+    samples = frames * channels
+    fitting = min(samples * (70 + 16 * channels), min(190 * channels, 700) * 2**20)
+    aligning = 56 * min(frames, SEARCH_SECONDS * rate)
+    return round(6 * samples + max(aligning, fitting, 2 * samples + 12 * frames) + SLACK_BYTES)
 
 
 def _from_files(files: Sequence[File], progress: Progress) -> Recording:
     sizes = [measure(file) for file in files]
     frames = max(seconds * rate for seconds, _, rate in sizes)
     channels = sum(channels for _, channels, _ in sizes)
-    lining_up = 4 * frames * channels if len(files) > 1 else 0
-    require_room(memory_to_separate(frames, channels) + round(lining_up))
+    joining = 4 * frames * channels if len(files) > 1 else 0
+    rate = min(rate for _, _, rate in sizes)
+    require_room(memory_to_separate(frames, channels, rate) + round(joining))
     audio = join_microphones([read(file) for file in files])
     if len(audio.samples) > 1.1 * frames:  # the file understated its length
-        require_room(memory_to_separate(*audio.samples.shape))
+        require_room(memory_to_separate(len(audio.samples), audio.channels, audio.rate))
     names = ", ".join(f"“{name}”" for name, _ in files)
     try:
         return _separated(audio, names, progress)

@@ -161,3 +161,20 @@ def test_a_wrong_rate_or_method_gets_a_sentence():
         separate(MIX, 0)
     with pytest.raises(InputError, match="method"):
         separate(MIX, RATE, method="PCA")
+
+
+@pytest.mark.parametrize("method", ["ICA", "IVA"])
+def test_single_precision_in_place_gives_the_same_sources(method):
+    rng = np.random.default_rng(0)
+    sources = rng.laplace(size=(300_000, 2)) * rng.random((300, 2)).repeat(1000, axis=0) ** 2
+    x = sources @ [[1, 0.5, 0.6], [0.4, 0.2, 1]]  # the second channel repeats the first
+    single = np.asfortranarray(x, dtype=np.float32)
+    kept = separate(single, 8000, method=method).sources
+    np.testing.assert_array_equal(single, x.astype(np.float32))
+    result = separate(single, 8000, method=method, overwrite=True).sources
+    assert np.shares_memory(result, single)
+    np.testing.assert_array_equal(result, kept)
+    # The outputs add up to the first channel, also where one block of samples meets the next.
+    if method == "IVA":
+        assert np.abs(result.sum(axis=1) - x[:, 0]).max() < 0.05 * np.abs(x[:, 0]).max()
+    np.testing.assert_allclose(result, separate(x, 8000, method=method).sources, atol=0.01)

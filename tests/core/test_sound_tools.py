@@ -30,7 +30,7 @@ def test_the_stft_is_scipys():
 
 def test_blocks_leave_no_seams():
     x, turn = noise(600_000, 1), np.exp(1j * noise(513, 1, 1)).astype(np.complex64)
-    blocks = filter_spectra(x, 1024, lambda spectra: turn * spectra, 1, lambda done: None)
+    blocks = filter_spectra(x.copy(), 1024, lambda spectra: turn * spectra, 1, lambda done: None)
     np.testing.assert_allclose(blocks, istft(turn * stft(x, 1024), len(x)), atol=1e-5)
 
 

@@ -1,3 +1,4 @@
+import tracemalloc
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -5,8 +6,10 @@ import numpy as np
 import pytest
 import soundfile
 
+from latent_core import InputError
+from latent_core.io import audio as decoders
 from latent_core.scores import match_sources
-from latent_lab import own_audio, visitor
+from latent_lab import memory, own_audio, visitor
 from latent_lab.audio import outcome as outcomes
 from latent_lab.audio import recording
 from latent_lab.audio.mixing import mixed_and_unmixed, round_a_table
@@ -154,3 +157,70 @@ def test_kept_outcomes_are_bounded(monkeypatch):
     for key in range(6):
         outcomes.once(results, key, lambda progress: outcome)
     assert list(results) == [3, 4, 5]
+
+
+def saved(samples, **options):
+    soundfile.write(file := BytesIO(), samples, RATE, **{"format": "WAV"} | options)
+    return "upload", file.getvalue()
+
+
+def two_voices(seconds):
+    voices = load_clips(("english", "russian"))
+    return np.resize(voices, (seconds * RATE, 2)) @ [[1, 0.6], [0.5, 1]]
+
+
+@pytest.mark.parametrize("format", ["WAV", "FLAC"])
+def test_a_job_that_would_not_fit_is_refused_before_decoding(format, monkeypatch):
+    file = saved(two_voices(8), format=format)
+    assert not take_recording([file])
+    assert not add_sounds([voice("cards")])
+    recorded, sounds = own_recording(), own_sounds()
+    monkeypatch.setattr(memory, "in_use", lambda: memory.budget() - 2**20)
+    monkeypatch.delattr(decoders, "read_audio")
+    for (refusal,) in (take_recording([file]), add_sounds([file])):
+        assert "MB of memory, and the server has 1 MB to spare" in refusal
+    with pytest.raises(InputError, match="to spare"):
+        recorded.outcome("IVA", 2)
+    with pytest.raises(InputError, match="to spare"):
+        mixed_and_unmixed(sounds, echo=True)
+    assert own_recording() is recorded
+    assert own_sounds() is sounds
+
+
+def test_a_failure_part_way_keeps_what_the_visitor_had(monkeypatch):
+    def exhausted(*arguments, **options):
+        raise MemoryError
+
+    file, spoilt = saved(two_voices(4)), saved(np.full((RATE, 2), np.nan), subtype="FLOAT")
+    assert not take_recording([file])
+    assert not add_sounds([voice("cards")])
+    recorded, sounds = own_recording(), own_sounds()
+    monkeypatch.setattr(recording, "separate", exhausted)
+    monkeypatch.setattr(own_audio, "resample", exhausted)
+    for take in (take_recording, add_sounds):
+        assert "not numbers" in take([spoilt])[0]
+        assert "ran out of memory" in take([file])[0]
+    assert own_recording() is recorded
+    assert own_sounds() is sounds
+
+
+@pytest.mark.parametrize("frames", [1, 100, RATE])
+@pytest.mark.parametrize("channels", [1, 2])
+def test_a_recording_with_nothing_to_separate_gets_a_sentence(frames, channels):
+    assert take_recording([saved(np.zeros((frames, channels)))])[0].startswith("“upload”: the rec")
+
+
+def peak_bytes(take, file):
+    tracemalloc.start()
+    try:
+        assert not take([file])
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_long_recording_is_not_copied_and_a_long_sound_is_not_decoded():
+    sound = two_voices(600)
+    file = saved(sound)
+    assert peak_bytes(take_recording, file) < 12 * sound.size
+    assert peak_bytes(add_sounds, file) < 2 * sound.size

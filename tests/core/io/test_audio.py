@@ -203,3 +203,10 @@ def test_wav_bytes_keeps_the_level_unless_it_would_clip(gain, expected):
     samples, rate = soundfile.read(BytesIO(wav_bytes(gain * TONES, RATE)))
     assert rate == RATE
     np.testing.assert_allclose(samples, expected * TONES, atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_file_can_be_measured_and_its_start_read_alone(files, kind):
+    assert audio_module.measure_audio(files[kind], "a") == pytest.approx((2, 2, RATE), abs=0.06)
+    start, whole = read_audio(files[kind], "a", seconds=0.5), read_audio(files[kind], "a")
+    np.testing.assert_array_equal(start.samples, whole.samples[: RATE // 2])
