@@ -1,15 +1,15 @@
 """Pictures and words that follow EM through its half-steps: start, E, M, E, M, …"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
 from latent_core.arrays import Array
 from latent_core.textbook.conditioning import normal_density
-from latent_core.textbook.em import Run
+from latent_core.textbook.em import Run, diagonal_matrix
 from latent_lab import tex
-from latent_lab.diagrams import numbered
 from latent_lab.figures import curve, direction, ellipse
 from latent_lab.stage import (
     Arrow,
@@ -55,26 +55,48 @@ def trail(step: Scrubber, places: Array, role: Role) -> Path:
     return Path(so_far, role=role, width=1.25, opacity=0.7, name="trail")
 
 
+def only_when(step: Scrubber, shown: Sequence[bool], marks: list[Mark]) -> list[Mark]:
+    """Hide these marks, and their legends, at the other half-steps."""
+    return [
+        replace(
+            mark,
+            opacity=step.each([mark.opacity if now else 0 for now in shown]),
+            legend=step.each([mark.legend if now else "" for now in shown]),
+        )
+        for mark in marks
+    ]
+
+
 def cloud_marks(step: Scrubber, run: Run, x: Array, s: Array) -> list[Mark]:
-    """A centred cloud in 2-D or 3-D with one factor. What the half-step has changed stands out."""
+    """A centred cloud in 2-D or 3-D with one factor. E shows the posteriors, and M the model."""
     origin, w = np.zeros(len(s)), run.w[..., 0]
-    feet = step.each(run.posterior_means(x) * w[:, None])
-    outlines = ellipse(origin, run.covariance)
-    marks: list[Mark] = [
-        Path(ellipse(origin, s), width=1.5, dashed=True, legend="S"),
-        Path(step.each(outlines), role="model", width=2.5, legend="C"),
-        Segments(x, feet, role="latent", width=1, opacity=step.each(by_half(step, 0, 0.55, 0.25))),
-        Points(x, size=3.5, name="data"),
-        Points(
-            feet, role="latent", size=3, shape="diamond", legend="posteriors",
-            opacity=step.each(by_half(step, 0, 1, 0.55)),
+    feet, faded = (
+        step.each(run.posterior_means(x) * w[:, None]),
+        step.each(by_half(step, 1, 0.2, 1)),
+    )
+    ellipses = [
+        Path(ellipse(origin, s), width=2, dashed=True, opacity=faded, legend="data's S"),
+        Path(
+            step.each(ellipse(origin, run.covariance)),
+            role="model", width=3, opacity=faded, legend="model's C",
         ),
     ]  # fmt: skip
+    of_m: list[Mark] = []
+    of_e: list[Mark] = [
+        Segments(x, feet, role="latent", width=1, opacity=0.35),
+        Points(feet, role="latent", size=3.5, shape="diamond", legend="posterior means"),
+    ]
     if len(s) == 2:
-        noise = ellipse(origin, np.eye(2))[::2] * np.sqrt(run.noise)[:, None]
-        marks.insert(2, Path(step.each(noise), role="residual", width=0, fill=0.11, legend="Ψ"))
-        marks += one_posterior(step, run, x[np.argmax(x[:, 1] - 0.3 * x[:, 0])])
-    return [*marks, loading_arrow(step, w)]
+        noise = step.each(ellipse(origin, diagonal_matrix(run.noise)))
+        of_m.append(Path(noise, role="residual", width=0, fill=0.11, legend="noise Ψ"))
+        of_e += one_posterior(step, run, x[np.argmax(x[:, 1] - 0.3 * x[:, 0])])
+    return [
+        *ellipses,
+        *only_when(step, by_half(step, True, False, True), of_m),
+        loading_arrow(step, w),
+        Points(x, size=3.5, name="data"),
+        *only_when(step, by_half(step, False, True, False), of_e),
+    ]
 
 
 def one_posterior(step: Scrubber, run: Run, point: Array) -> list[Mark]:
@@ -101,19 +123,19 @@ def posterior_marks(step: Scrubber, run: Run, x: Array, heights: Array) -> list[
     ]
 
 
-def regression_chart(step: Scrubber, run: Run, x: Array, j: int, reach: float) -> Chart:
-    """Column j against z. The E-step moves the bars, and the M-step fits the line to them."""
-    name, slope = (numbered(letter, j + 1)[j] for letter in "xW")
+def regression_chart(step: Scrubber, run: Run, x: Array, reach: float) -> Chart:
+    """x₁ against z. The E-step moves the bars, and the M-step fits the line to them."""
     ends = np.array([Z_AXIS.low, Z_AXIS.high])
     corners = ends[[0, 1, 1, 0]]
-    band = run.w[:, j] * corners + np.sqrt(run.noise[:, j, None]) * (-1, -1, 1, 1)
+    band = run.w[:, 0] * corners + np.sqrt(run.noise[:, :1]) * (-1, -1, 1, 1)
+    faded = step.each(by_half(step, 1, 0.25, 1))
     marks = [
-        Path(step.each(curve(corners, band)), role="residual", width=0, fill=0.14),
-        *posterior_marks(step, run, x, x[:, j]),
-        Path(step.each(curve(ends, run.w[:, j] * ends)), role="model", legend=slope),
+        Path(step.each(curve(corners, band)), role="residual", width=0, fill=0.14, opacity=faded),
+        *posterior_marks(step, run, x, x[:, 0]),
+        Path(step.each(curve(ends, run.w[:, 0] * ends)), role="model", opacity=faded, legend="W₁"),
     ]
     heights = Axis(-reach, reach, ticks=[(-3, "−3"), (0, "0"), (3, "3")])
-    return Chart(marks, Z_AXIS, heights, title=f"{name} against z")
+    return Chart(marks, Z_AXIS, heights, title="x₁ against z")
 
 
 def covariance_chart(step: Scrubber, run: Run, s: Array) -> Chart:
@@ -157,7 +179,7 @@ def climb_chart(step: Scrubber, climb: Array, lowest: float, best: float) -> Cha
     # Most happens early, so the axis is logarithmic in the iteration plus 1.
     ticks = [(i + 1, str(i)) for i in (0, 1, 3, 8, 20)]
     x = Axis(0.85, trace[-1, 0], "iteration", ticks=ticks, log=True)
-    return Chart(marks, x, Axis(lowest - 0.05 * room, best + 0.25 * room), title="Log-likelihood")
+    return Chart(marks, x, Axis(lowest - 0.05 * room, best + 0.25 * room), title="Log-likelihood ℓ")
 
 
 def active_formula(step: Scrubber, run: Run) -> list[Frames]:
@@ -183,13 +205,13 @@ def active_formula(step: Scrubber, run: Run) -> list[Frames]:
         if small
         else r"\text{Start:}\quad\model{W%s}\text{ random}",
         r"\textbf{E:}\quad\latent{K=W^\top C^{-1}%s}",
-        r"\textbf{M:}\quad\model{W=SK^\top(V+KSK^\top)^{-1}%s}",
+        r"\textbf{M:}\quad\model{W'=SK^\top(V+KSK^\top)^{-1}%s}",
     )
     second = by_half(
         step,
-        r"\residual{\Psi=\text{the rest of each variance}%s}",
+        r"\residual{\text{first }\Psi%s}",
         r"\latent{V=I-KW%s}",
-        r"\residual{\Psi=\operatorname{diag}(S-WKS)%s}",
+        r"\residual{\Psi'=\operatorname{diag}(S-W'KS)%s}",
     )
     return [
         step.each([line % (after_e if i % 2 else others)[i] for i, line in enumerate(lines)])

@@ -59,9 +59,10 @@ def best_loadings(eigenvalues: Array, u: Array, noise: float, r: Array) -> Array
 
 
 def infer(x: Array, mean: Array, w: Array, noise: float) -> tuple[Array, Array]:
-    """The posterior of z: its mean M⁻¹Wᵀ(x − μ) for each row, and its covariance σ²M⁻¹."""
-    m_inverse = np.linalg.inv(w.T @ w + noise * np.eye(w.shape[1]))
-    return (x - mean) @ w @ m_inverse, noise * m_inverse
+    """The posterior of z: its mean K(x − μ) for each row, and its covariance V."""
+    inverse = np.linalg.inv(w.T @ w + noise * np.eye(w.shape[1]))
+    gain = inverse @ w.T  # K
+    return (x - mean) @ gain.T, noise * inverse
 
 
 def denoise(x: Array, mean: Array, w: Array, noise: float) -> Array:

@@ -93,7 +93,7 @@ def draw(ui: Controls) -> Scene:
             step.text(r"\model{{{:.3f}}}=\latent{{{:.3f}}}+\residual{{{:.3f}}}", log_p, bound, gap),
         ],
         readouts=[
-            Readout("Log-likelihood", step.text("{:.3f}", log_p), "model"),
+            Readout("Log-likelihood ℓ", step.text("{:.3f}", log_p), "model"),
             Readout("Bound (ELBO)", step.text("{:.3f}", bound), "latent"),
             Readout("Gap (KL)", step.text("{:.3f}", gap), "residual"),
         ],

@@ -87,7 +87,7 @@ def draw(ui: Controls) -> Scene:
         "gaussian": "At m = M nothing is left of the tilt, and every slice is the same bell: "
         "a − Mb is independent of b.",
         "bow-tie": "At m = M the pair is uncorrelated, but the slices differ in width. It is not "
-        "independent, and the formula fails.",
+        "independent, and V is only their average variance.",
     }[shape]
     tilted = "The covariance of a − mb with b is {}, so the slices' means differ. Shear it level."
     return Scene(

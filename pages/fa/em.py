@@ -37,6 +37,7 @@ ITERATIONS, POINTS = {"2d": 20, "3d": 20, "own": 30}, 40
 TRUE_W, TRUE_NOISE = np.array([[1.8], [1.2], [1.0]]), np.array([0.8, 1.0, 0.6])
 FIRST_GUESS, LIMIT = np.array([[-0.7], [1.2], [0.0]]), 2.5
 MOST_ROWS, MOST_COLUMNS, ROWS_DRAWN = 5000, 16, 20
+CLOSE = 0.01  # this near the best ℓ, the run has all but ended
 START = (
     "The start is a guess. Press Step: E infers each point's z, then M refits the model to them."
 )
@@ -60,27 +61,26 @@ def cloud(ui: Controls, step: Scrubber, d: int) -> Scene:
     )
     w = np.append(start, FIRST_GUESS[2])[:d, None]
     run = run_from(w, s, step)
+    climb = climb_of(run, s)
     marks, reach = panels.cloud_marks(step, run, x, s), 1.05 * np.abs(x).max()
     trail = panels.trail(step, run.w[:, :2, 0], "model")
-    last = panels.regression_chart(step, run, x, d - 1, reach)
-
-    main: Panel
-    if d == 2:
-        exact = exact_loadings(s)
-        branches = np.vstack([-exact, [np.nan, np.nan], exact])
-        marks[4:4] = [Path(branches, role="truth", width=4, legend="perfect W"), trail]
-        wide, tall = np.maximum(1.08 * np.abs([*x, 2 * np.sqrt(s.diagonal())]).max(axis=0), 4)
-        main = Plane([*marks, handle], Axis(-wide, wide, "x₁"), Axis(-tall, tall, "x₂"))
-        first = panels.regression_chart(step, run, x, 0, reach)
-    else:
-        main = Space(marks, reach)
+    regression, progress = panels.regression_chart(step, run, x, reach), (climb, lowest, best)
+    if d == 3:
         tip: Mark = panels.loading_arrow(step, run.w[:, :2, 0])
-        first = Plane(
+        above = Plane(
             [trail, tip, handle], Axis(-LIMIT, LIMIT, "W₁"), Axis(-LIMIT, LIMIT + 1, "W₂"),
             title="W from above",
         )  # fmt: skip
-    small = [first, last, panels.covariance_chart(step, run, s)]
-    return scene(step, run, s, main, small, (lowest, best), NOT_IDENTIFIED * (d == 2))
+        small = [above, regression, panels.covariance_chart(step, run, s)]
+        return scene(step, run, Space(marks, reach), small, progress, "")
+
+    exact = exact_loadings(s)
+    branches = np.vstack([-exact, [np.nan, np.nan], exact])
+    perfect = Path(branches, role="truth", width=4, legend="perfect W", name="exact fits")
+    marks += [*panels.only_when(step, (best - climb < CLOSE).tolist(), [perfect]), trail, handle]
+    wide, tall = np.maximum(1.08 * np.abs([*x, 2 * np.sqrt(s.diagonal())]).max(axis=0), 4)
+    main = Plane(marks, Axis(-wide, wide, "x₁"), Axis(-tall, tall, "x₂"))
+    return scene(step, run, main, [regression], progress, NOT_IDENTIFIED)
 
 
 def own_table(ui: Controls, step: Scrubber) -> Scene:
@@ -111,11 +111,9 @@ def own_table(ui: Controls, step: Scrubber) -> Scene:
         replace(panels.Z_AXIS, label="z₁"), Axis(-len(rows), 1, ticks=()),
         title=f"Posteriors of {len(rows)} of the rows",
     )  # fmt: skip
-    span = mean_log_likelihood(s, run.covariance[0]), table.results["fa-em", k]
+    climb, small = climb_of(run, s), [beliefs, panels.covariance_scatter(step, run, s)]
     note = NOT_IDENTIFIED * ((d - k) ** 2 < d + k)
-    shown = scene(
-        step, run, s, main, [beliefs, panels.covariance_scatter(step, run, s)], span, note
-    )
+    shown = scene(step, run, main, small, (climb, climb[0], table.results["fa-em", k]), note)
     used = [
         Readout("Complete rows used", f"{n:,} of {len(table.values):,}"),
         Readout("Columns used", f"{d} of {len(table.columns):,}"),
@@ -127,28 +125,33 @@ def run_from(w: Array, s: Array, step: Scrubber) -> Run:
     return run_em(s, w, starting_noise(s, w), len(step.values) // 2).half_steps()
 
 
+def climb_of(run: Run, s: Array) -> Array:
+    """ℓ at each half-step. An E-step leaves it as it is."""
+    return np.repeat(run.at(np.s_[::2]).log_likelihoods(s), 2)[:-1]
+
+
 def scene(
-    step: Scrubber, run: Run, s: Array, main: Panel, small: list[Chart],
-    span: tuple[float, float], note: str,
+    step: Scrubber, run: Run, main: Panel, small: list[Chart],
+    progress: tuple[Array, float, float], note: str,
 ) -> Scene:  # fmt: skip
-    """`span` is the lowest log-likelihood to show and the best there is; `note` ends the run."""
-    climb = np.repeat(run.at(np.s_[::2]).log_likelihoods(s), 2)[:-1]  # E leaves it as it is
-    lowest, best = span[0], max(span[1], climb[-1])
+    """`progress` is each half-step's ℓ, the lowest to show and the best; `note` ends the run."""
+    climb, lowest, best = progress
+    best = max(best, climb[-1])
     gains, spreads = np.diff(climb, prepend=climb[0]).clip(0), np.sqrt(run.v[:, 0, 0])
     captions = [
-        words.format(spreads[i] if i % 2 else gains[i]) + note * bool(best - climb[i] < 0.01)
+        words.format(spreads[i] if i % 2 else gains[i]) + note * bool(best - climb[i] < CLOSE)
         for i, words in enumerate(panels.by_half(step, START, AFTER_E, AFTER_M))
     ]
-    side = Column(
-        [Row(small[:-1]), Row([small[-1], panels.climb_chart(step, climb, lowest, best)])]
-    )
+    charts = [*small, panels.climb_chart(step, climb, lowest, best)]
+    half = len(charts) // 2
+    side = Column([Row(charts[:half]), Row(charts[half:])])
     share = (climb - lowest) / max(best - lowest, 1e-9)
     return Scene(
-        Row([replace(main, weight=1.12), side]),
+        Row([replace(main, weight=1.6 if len(small) == 1 else 1.12), side]),
         caption=step.each(captions),
         formula=panels.active_formula(step, run),
         readouts=[
-            Readout("Log-likelihood", step.text("{:.3f}", climb), "model", step.each(share)),
+            Readout("Log-likelihood ℓ", step.text("{:.3f}", climb), "model", step.each(share)),
             Readout("Below the best", step.text("{:.4f}", best - climb), "truth"),
             Readout("Posterior spread √V", step.each([*map(tex.number, spreads)]), "latent"),
         ],

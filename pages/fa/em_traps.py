@@ -44,7 +44,7 @@ TRAPS = {
     "zero": Trap("W = 0", 30, "Length of W", "from W = 0", "from W = 0.001"),
     "no-v": Trap("No V", 30, "Smallest noise variance", "without V", "with V"),
     "heywood": Trap("Heywood", 1000, "ψ₁, if the correlations are", ".8, .8, .5", ".8, .8, .75"),
-    "optima": Trap("Peaks", 500, f"Misfit from {STARTS} starts", "worst start", "best start"),
+    "optima": Trap("Peaks", 500, f"Shortfall from {STARTS} starts", "worst start", "best start"),
 }
 
 
@@ -54,14 +54,14 @@ class Race(NamedTuple):
     iterations: Array
     length: Array
     noise: Array
-    misfit: Array
+    shortfall: Array
 
 
 def draw(ui: Controls) -> Scene:
     key = ui.choice("trap", "Trap", {key: trap.name for key, trap in TRAPS.items()})
     trap, race = TRAPS[key], run_race(key, ui.seed if key == "optima" else 0)
     at = ui.scrubber("iteration", "Iteration", race.iterations, trap.iterations, fps=10)
-    smallest, misfit = race.noise.min(axis=-1).clip(1e-6), race.misfit
+    smallest, shortfall = race.noise.min(axis=-1).clip(1e-6), race.shortfall
     time = Axis(0, trap.iterations + 1, "iteration")
     if trap.iterations > 100:
         time = Axis(0.85, 1.25 * trap.iterations, "iteration", log=True)
@@ -79,11 +79,11 @@ def draw(ui: Controls) -> Scene:
         return Chart(marks, time, y, title=title, weight=1.6 if main else 1)
 
     noises = Axis(0.5 * smallest.min(), 1.3, log=True)
-    beside = chart(misfit, Axis(-0.08 * misfit.max(), 1.1 * misfit.max()), "Misfit")
+    beside = chart(shortfall, Axis(-0.08 * shortfall.max(), 1.1 * shortfall.max()), "Shortfall")
     if key == "zero":
         main = chart(race.length, Axis(-0.1, 1.6), trap.title)
     elif key == "optima":
-        main = chart(misfit, Axis(0.7 * misfit.min(), 2 * misfit[-1].max()), trap.title)
+        main = chart(shortfall, Axis(0.7 * shortfall.min(), 2 * shortfall[-1].max()), trap.title)
         beside = chart(smallest, noises, "Smallest noise variance")
     else:
         main = chart(smallest, noises, trap.title)
@@ -102,8 +102,8 @@ def draw(ui: Controls) -> Scene:
         caption=caption,
         formula=formula,
         readouts=[
-            Readout(f"Misfit ({trap.trapped})", at.text("{:.4f}", misfit[:, 0]), "residual"),
-            Readout(f"Misfit ({trap.free})", at.text("{:.4f}", misfit[:, 1]), "model"),
+            Readout(f"Shortfall ({trap.trapped})", at.text("{:.4f}", shortfall[:, 0]), "residual"),
+            Readout(f"Shortfall ({trap.free})", at.text("{:.4f}", shortfall[:, 1]), "model"),
         ],
     )
 
@@ -133,13 +133,13 @@ def words(key: str, at: Scrubber, race: Race) -> tuple[Frames, list[str | Frames
             at.values,
             first_noise,
         ), [rf"W_1^2=S_{{12}}S_{{13}}/S_{{23}}={a}\times{b}/{c}={a * b / c:.2f}>1", now]
-    worst, best = race.misfit.T[:2]
+    worst, best = race.shortfall.T[:2]
     return at.text(
         f"{WINE_FACTORS} factors for the wine data. Every run only improves, yet they head for "
         "different peaks. These two are now {:.3f} apart.",
         np.abs(worst - best),
     ), [
-        r"\text{misfit}=\tfrac12\big(\log|C|-\log|S|+\operatorname{tr}(C^{-1}S)-d\big)",
+        r"\text{shortfall}=\tfrac12\big(\log|C|-\log|S|+\operatorname{tr}(C^{-1}S)-d\big)",
         at.text(r"\residual{{{:.3f}}}\text{{ against }}\model{{{:.3f}}}", worst, best),
     ]
 
@@ -152,8 +152,8 @@ def run_race(trap: str, seed: int) -> Race:
 
     def run(s: Array, starts: Array, step: MStep = m_step) -> list[Array]:
         runs = run_em(s, starts, np.ones(starts.shape[:2]), last, step).at(kept)
-        misfit = mean_log_likelihood(s, s) - runs.log_likelihoods(s)
-        return [np.sqrt((runs.w**2).sum(axis=(2, 3))), runs.noise, misfit.clip(0)]
+        shortfall = mean_log_likelihood(s, s) - runs.log_likelihoods(s)
+        return [np.sqrt((runs.w**2).sum(axis=(2, 3))), runs.noise, shortfall.clip(0)]
 
     def correlations(a: float, b: float, c: float) -> Array:
         return np.array([[1, a, b], [a, 1, c], [b, c, 1]])

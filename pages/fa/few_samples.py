@@ -93,7 +93,9 @@ def draw(ui: Controls) -> Scene:
     return Scene(
         Row(
             [
-                Chart(marks, samples, Axis(low, high), title="Held-out log-likelihood", weight=1.8),
+                Chart(
+                    marks, samples, Axis(low, high), title="Held-out log-likelihood ℓ", weight=1.8
+                ),
                 Chart(bars, Axis(0.3, D + 0.7, "direction"), heights, title="Eigenvalues of S"),
             ]
         ),

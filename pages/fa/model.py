@@ -77,9 +77,7 @@ def draw(ui: Controls) -> Scene:
         Label((0, 2.5 - i), name, role="muted", side="left")
         for i, name in enumerate(("z", "x₁", "x₂"))
     ]
-    diagram = path_diagram(
-        ["x₁", "x₂"], w, factors=["z"], noise=noise, limit=2.5, title="Factor → sensors ← noise"
-    )
+    diagram = path_diagram(tip, noise, limit=2.5, title="Factor → sensors ← noise")
     matrix = Picture(
         blocks, Axis(-0.6, 3.7), Axis(-0.6, 3.55), title="Covariance of (z, x₁, x₂)", weight=1.55
     )

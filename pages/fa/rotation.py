@@ -68,7 +68,7 @@ def draw(ui: Controls) -> Scene:
         )
     simple = simplicity(w, axes)
     readouts = [
-        Readout("Log-likelihood per row", angle.text("{:.4f}", log_likelihood), "model"),
+        Readout("Log-likelihood ℓ", angle.text("{:.4f}", log_likelihood), "model"),
         Readout("Factors' correlation", angle.text("{:z.2f}", correlation), "latent"),
     ]
     if between == 90:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from latent_core import fit_fa, fit_pca
+from latent_core import fit_fa
 from latent_core.arrays import Array
 from latent_core.clouds import sample_factor_model
+from latent_core.textbook.pca import axes_by_eigenvectors
 from latent_lab.diagrams import numbered
 from latent_lab.figures import curve, line
 from latent_lab.stage import (
@@ -23,7 +24,7 @@ from latent_lab.stage import (
 )
 from latent_lab.work import shared
 
-CODE = (sample_factor_model, fit_pca, fit_fa)
+CODE = (sample_factor_model, axes_by_eigenvectors, fit_fa)
 TRUE_W, QUIET = np.array([1.3, 0.7, 1.0, 0.9]), 0.25
 SPREADS = np.linspace(0.5, 3, 26)
 UNITS = {"0.25": "× ¼", "0.5": "× ½", "1": "× 1", "2": "× 2"}
@@ -72,7 +73,9 @@ def draw(ui: Controls) -> Scene:
     return Scene(
         Row([main, Column(side)]),
         caption=spread.text(
-            "PCA is {:.0f}° off the true direction and FA {:.0f}°. "
+            "In the original units, "
+            * (unit != 1)
+            + "PCA is {:.0f}° off the true direction and FA {:.0f}°. "
             "FA puts {:.0%} of sensor 2's variance down to its own noise.",
             pca_off,
             fa_off,
@@ -100,8 +103,8 @@ def fits(seed: int, unit: float) -> tuple[Array, Array, Array, Array]:
         noise = np.array([QUIET, spread**2, QUIET, QUIET])
         _, x = sample_factor_model(np.random.default_rng(seed), 2000, TRUE_W[:, None], noise)
         x *= (1, unit, 1, 1)
-        pca, fa = fit_pca(x, 1), fit_fa(x, 1)
-        component = pca.components[0] * np.sqrt(pca.variances[0])
+        eigenvalues, u = axes_by_eigenvectors(x, x.mean(axis=0))
+        component, fa = u[:, 0] * np.sqrt(eigenvalues[0]), fit_fa(x, 1)
         frames.append((x[:300, :2], component, fa.loadings[:, 0], fa.noise_variances[1]))
     points, components, loadings, noises = map(np.array, zip(*frames, strict=True))
     return points, components, loadings, noises

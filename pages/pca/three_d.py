@@ -94,7 +94,7 @@ def draw(ui: Controls) -> Scene:
     return Scene(
         Row([Space(marks, reach, labels=labels, weight=1.7), Column([flat_view, spectrum])]),
         caption=f"The best {('line', 'plane')[k - 1]} keeps {share:.0%} of the variance. The "
-        f"sticks' mean square, {lost:.3f}, is exactly what the dropped eigenvalues hold.",
+        f"mean squared residual, {lost:.3f}, is exactly what the dropped eigenvalues hold.",
         formula=[
             rf"\residual{{\tfrac1n\sum\|x-\hat x\|^2={lost:.3f}}}",
             rf"\residual{{{dropped}={eigenvalues[k:].sum():.3f}}}",

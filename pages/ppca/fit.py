@@ -82,7 +82,7 @@ def draw(ui: Controls) -> Scene:
     hints = ["the angle of W" if across else HINTS[worst] for worst in parts.argmax(axis=1)]
     captions = [
         f"Your fit is {short:.3f} below the closed form in log-likelihood. "
-        + ("Full marks: no fit beats it." if short < 0.005 else f"Work on {hint}.")
+        + ("Full marks: nothing beats it." if short < 0.005 else f"Work on {hint}.")
         for short, hint in zip(gap.tolist(), hints, strict=True)
     ]
     wide, tall = np.maximum(1.04 * np.abs(x).max(axis=0), HIGH)

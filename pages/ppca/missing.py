@@ -20,7 +20,7 @@ from latent_lab.stage import (
 )
 from latent_lab.work import shared
 
-CODE = (infer, fill_in)
+CODE = (maximum_likelihood, infer, fill_in)
 BOX = (0, 0, SIDE, SIDE)
 ROWS, COLUMNS = np.indices((SIDE, SIDE))
 BAND = (ROWS == 3) | (ROWS == 4)

@@ -13,9 +13,10 @@ def test_the_heatmap_names_its_rows_from_the_top_and_cuts_long_names():
     assert numbered("z", 10)[-1] == "z₁₀"
 
 
-def test_the_path_diagram_draws_notable_loadings_by_size_and_sign():
-    marks = path_diagram(NAMES, LOADINGS, smallest=0.3).marks
-    strong, negative, middling = (mark for mark in marks if isinstance(mark, Arrow))
-    assert strong.width > middling.width > negative.width
+def test_the_path_diagram_draws_loadings_and_noise_by_size_and_sign():
+    marks = path_diagram(LOADINGS[:2, 0], np.array([0.1, 0.8]), limit=1, title="").marks
+    strong, quiet, negative, noisy = (mark for mark in marks if isinstance(mark, Arrow))
+    assert strong.width > negative.width
+    assert noisy.width > quiet.width
     assert [strong.dashed, negative.dashed] == [False, True]
-    assert strong.start[1] == negative.start[1] > middling.start[1]
+    assert strong.end[1] == quiet.end[1] > negative.end[1] == noisy.end[1]

@@ -25,4 +25,4 @@ def test_e_closes_the_gap_and_m_climbs_the_bound(seed, noise, start):
 def test_the_readouts_add_up(seed, noise, start):
     page = show("fa-bound", seed=seed, noise=noise, start=start, step=2)
     total = page.number("Bound (ELBO)") + page.number("Gap (KL)")
-    assert total == pytest.approx(page.number("Log-likelihood"), abs=0.0016)
+    assert total == pytest.approx(page.number("Log-likelihood ℓ"), abs=0.0016)

@@ -5,6 +5,7 @@ from scipy.stats import multivariate_normal
 from latent_core import InputError
 from latent_lab import datasets, tex, visitor
 from latent_lab.stage import wire
+from tests.support.outlines import gaussian_of
 from tests.support.pages import show
 
 each_seed = pytest.mark.parametrize("seed", range(4))
@@ -13,10 +14,7 @@ each_view = pytest.mark.parametrize("view", ["2d", "3d"])
 
 def model_of(page):
     """W and C as they are drawn."""
-    w = page.find_all("loadings")[0].end
-    c = np.zeros((len(w), len(w)))
-    c[np.triu_indices(len(w))] = page.find("entries of C").top
-    return w, c + np.triu(c, 1).T
+    return page.find_all("loadings")[0].end, gaussian_of(page.find("model's C"))[1]
 
 
 @each_seed
@@ -59,12 +57,34 @@ def test_in_2d_different_starts_reach_c_equal_to_s_with_different_w(seed):
     ends = [show("fa-em", seed=seed, w=start, step=40) for start in ((2.5, 0), (0, 2.5))]
     for page in ends:
         s = np.cov(page.find("data").at.T, bias=True)
-        np.testing.assert_allclose(page.find("entries of S").end[:, 1], s[np.triu_indices(2)])
+        np.testing.assert_allclose(gaussian_of(page.find("data's S"))[1], s)
         np.testing.assert_allclose(model_of(page)[1], s, rtol=0.03)
         assert "not identified" in page.scene.caption
     perfect = ends[0].find("perfect W").at[:, 0]
     first, second = (model_of(page)[0][0] for page in ends)
     assert first - second > 0.2 * np.ptp(perfect[perfect > 0])
+
+
+@each_seed
+def test_each_half_step_shows_its_own_marks(seed):
+    after_e, after_m = (show("fa-em", seed=seed, step=i) for i in (1, 2))
+    assert after_e.find("one posterior").opacity > after_m.find("one posterior").opacity == 0
+    assert after_m.find("model's C").opacity > after_e.find("model's C").opacity > 0
+    assert not after_e.find_all("noise Ψ")
+    assert after_e.find("exact fits").opacity == 0
+    w, c = model_of(after_m)
+    noise = gaussian_of(after_m.find("noise Ψ"))[1]
+    np.testing.assert_allclose(np.outer(w, w) + noise, c)
+
+
+@each_seed
+def test_in_3d_the_bars_compare_c_with_s_and_starts_agree_up_to_sign(seed):
+    ends = [show("fa-em", seed=seed, view="3d", w=w, step=40) for w in ((2, 1), (-1, -2))]
+    (first, c), (second, _) = map(model_of, ends)
+    upper, s = np.triu_indices(3), np.cov(ends[0].find("data").at.T, bias=True)
+    np.testing.assert_allclose(ends[0].find("entries of C").top, c[upper])
+    np.testing.assert_allclose(ends[0].find("entries of S").end[:, 1], s[upper])
+    np.testing.assert_allclose(first, -second, atol=0.15)
 
 
 def bring(monkeypatch, values):

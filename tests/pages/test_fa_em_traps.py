@@ -20,7 +20,7 @@ def test_leaving_v_out_collapses_a_noise_variance():
     page = show("fa-em-traps", trap="no-v")
     assert abs(page.find("trapped").top[0]) < 1e-9
     assert trace(page, "with V")[-1] == pytest.approx(1 - 0.9**2, abs=0.01)
-    assert page.number("Misfit (without V)") > page.number("Misfit (with V)") + 0.01
+    assert page.number("Shortfall (without V)") > page.number("Shortfall (with V)") + 0.01
 
 
 def test_a_heywood_case_crawls_like_one_over_t():
@@ -36,3 +36,8 @@ def test_starts_on_real_data_settle_on_different_peaks(seed):
     worst, best = trace(page, "worst start"), trace(page, "best start")
     assert worst[-1] > best[-1] + 0.04
     assert 0 <= worst[-2] - worst[-1] < 0.001
+
+
+def test_without_v_the_likelihood_can_fall():
+    shortfalls = show("fa-em-traps", trap="no-v").find_all("Shortfall")[-1].track[:, 1]
+    assert np.diff(shortfalls).max() > 0.01

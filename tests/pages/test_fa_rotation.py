@@ -7,7 +7,7 @@ from tests.support.pages import show
 
 def test_the_likelihood_stays_put_while_the_loadings_change():
     pages = [show("fa-rotation", angle=a, between=b) for a, b in ((0, 90), (40, 90), (-70, 55))]
-    assert len({page.readout("Log-likelihood per row") for page in pages}) == 1
+    assert len({page.readout("Log-likelihood ℓ") for page in pages}) == 1
     first, *others = (page.find("loadings").values for page in pages)
     assert all(np.abs(first - other).max() > 0.3 for other in others)
 

@@ -20,3 +20,4 @@ def test_new_units_only_rescale_one_of_fas_loadings(seed):
     ratios = doubled.find("FA (right)").top / plain.find("FA (right)").top
     np.testing.assert_allclose(ratios, [1, 2, 1, 1], rtol=1e-5)
     assert doubled.number("PCA is off by") > plain.number("PCA is off by") + 15
+    assert "original units" in doubled.scene.caption

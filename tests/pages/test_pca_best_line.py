@@ -47,3 +47,10 @@ def test_without_centring_the_line_chases_the_mean(seed):
     to_mean = line_angle(pinned.find("mean μ").at)
     assert apart(pinned.find("best angle").x, to_mean) < 20
     assert apart(centred.find("best angle").x, to_mean) > 25
+
+
+def test_the_caption_claims_the_chase_only_when_it_happens(seed):
+    assert "close to the mean" in show("pca-best-line", seed=seed, centre=0).scene.caption
+    # A long upright cloud whose mean lies just to the right of the origin.
+    upright = {f"p{i + 1}": (0.3, 3 * (-1) ** i) for i in range(24)}
+    assert "the mean" not in show("pca-best-line", seed=seed, centre=0, **upright).scene.caption

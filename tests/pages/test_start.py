@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import kurtosis
 
 from tests.support.pages import show
 
@@ -25,3 +26,9 @@ def test_the_models_differ_in_their_noise():
 def test_the_recipe_starts_from_the_causes():
     page = show("", model="ica", step=0)
     assert np.allclose(page.find(OBSERVED).at, page.find("causes").at)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_only_icas_causes_are_not_gaussian(seed):
+    flat, bell = (show("", model=m, seed=seed).find("causes").at for m in ("ica", "fa"))
+    assert kurtosis(flat).max() < -0.9 < kurtosis(bell[:, 0])
