@@ -107,6 +107,8 @@ def draw(ui: Controls) -> Scene:
     )
     gain = held_out - held_out[:, [MODELS.index("PPCA")]]
     pick = simplest_good_model(dict(zip(MODELS, np.median(gain, axis=0), strict=True)))
+    best = MODELS[np.nanargmax(np.median(gain, axis=0))]
+    ranking = f"{pick} predicts new rows {'best' if pick == best else f'nearly as well as {best}'}."
     quadrants = (z > 0) @ np.array([1, 2])
     centres = (HALF + 0.1) * np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]])
     clouds = [
@@ -141,11 +143,12 @@ def draw(ui: Controls) -> Scene:
                 Column(scorecard),
             ]
         ),
-        caption=f"{lesson(world, signal.mean(axis=0), pooled_db(separation))} "
-        f"No model predicts new rows much better than {pick}.",
+        caption=f"{lesson(world, signal.mean(axis=0), pooled_db(separation))} {ranking}",
         formula=[
             r"x=W\latent{z}+\residual{\varepsilon}",
-            r"\latent{z_j\text{ uniform}}" if world == "sources" else r"\latent{z\sim N(0,I)}",
+            r"\latent{z_j\text{ uniform}}"
+            if world == "sources"
+            else r"\latent{z\sim\mathcal N(0,I)}",
             rf"\residual{{\Psi=\operatorname{{diag}}({spreads})^2}}"
             if world == "unequal"
             else rf"\residual{{\Psi={sigma:g}^2I}}",
