@@ -31,7 +31,7 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
     }
 
 
-def named_axis(names: Iterable[str], most: int = 22, **more: Any) -> dict[str, Any]:
+def named_axis(names: Iterable[str], most: int = 36, **more: Any) -> dict[str, Any]:
     """An axis with a name at 0, 1, 2 and so on."""
     texts = [plain(name, most) for name in names]
     ticks = {"tickvals": list(range(len(texts))), "ticktext": texts, "tickfont": {"size": 12}}

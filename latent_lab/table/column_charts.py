@@ -7,23 +7,24 @@ import numpy as np
 from latent_core.arrays import Array, Indices
 from latent_lab.stage import Figure
 from latent_lab.table.analysis import Analysis
+from latent_lab.table.background import channel_positions
 from latent_lab.table.charts import PALETTE, Trace, axis, figure, named_axis, plain
-from latent_lab.table.settings import channel_positions
 
 MOST_NAMED = 30
+MOST_IN_KEY = 16
 MOST_CURVES = 5
 SALIENT = 0.3
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
 
-def strongest(matrix: Array) -> Indices:
+def strongest(matrix: Array, most: int = MOST_NAMED) -> Indices:
     """As many rows as can be named on an axis: those with the largest entries, in their order."""
-    return np.sort(np.argsort(-np.abs(matrix).max(axis=1), kind="stable")[:MOST_NAMED])
+    return np.sort(np.argsort(-np.abs(matrix).max(axis=1), kind="stable")[:most])
 
 
-def by_component(loadings: Array) -> Indices:
+def by_component(loadings: Array, most: int = MOST_NAMED) -> Indices:
     """The strongest columns, grouped by where they load most."""
-    shown = strongest(loadings)
+    shown = strongest(loadings, most)
     sizes = np.abs(loadings[shown])
     return shown[np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1)))]
 
@@ -33,6 +34,17 @@ def loadings_heatmap(analysis: Analysis, *, grouped: bool) -> Figure:
     shown = by_component(loadings) if grouped else strongest(loadings)
     names = [analysis.data.columns[i] for i in shown]
     return _heatmap(loadings[shown], names, analysis.names, np.abs(loadings).max())
+
+
+def axes_key(analysis: Analysis, shown: Sequence[int]) -> Figure:
+    """What the axes of a plot of scores mean: their curves, or the columns that load most."""
+    loadings, columns = analysis.fit.loadings[:, shown], analysis.data.columns
+    names = [analysis.names[j] for j in shown]
+    if channel_positions(columns) is not None:
+        return _along_columns(columns, dict(zip(names, loadings.T, strict=True)), "Loading")
+    leading = by_component(loadings, MOST_IN_KEY)
+    limit = np.abs(loadings).max()
+    return _heatmap(loadings[leading], [columns[i] for i in leading], names, limit)
 
 
 def residual_heatmap(columns: Sequence[str], residuals: Array) -> Figure:

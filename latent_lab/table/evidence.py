@@ -131,6 +131,9 @@ def _compare(data: Measurements, k: int, standardise: bool, progress: Progress) 
     x = x[:, varying]
     notes = [] if varying.all() else [f"Columns that barely vary were left out: {sum(~varying)}."]
 
+    if enough and data.missing_cells:
+        notes.append("Only complete rows were used, because ICA takes no missing cells.")
+
     scores = {BASELINE: np.empty(len(x))} | {name: np.empty(len(x)) for name in FITS}
     if np.isnan(x).any():
         del scores["ICA"]

@@ -7,14 +7,12 @@ import streamlit as st
 from latent_core import InputError
 from latent_core.rotation import ROTATIONS
 from latent_lab.table.analysis import Analysis
+from latent_lab.table.background import background_columns, channel_positions, default_colour
 from latent_lab.table.evidence import suggest_k
 from latent_lab.table.measurements import Measurements
 from latent_lab.table.settings import (
     MODEL_NAMES,
     Settings,
-    background_columns,
-    channel_positions,
-    default_colour,
     default_k,
     largest_k,
 )
@@ -74,9 +72,10 @@ class Form:
             )  # fmt: skip
             settings = replace(settings, complete_only=complete_only)
         if model in ("PCA", "PPCA") and data.table.kind != "correlation":
+            is_usual = channel_positions(data.columns) is None
             standardise = st.toggle(
-                "Standardise the columns", channel_positions(data.table.columns) is None,
-                key=key("standardise"), persist_state="session",
+                "Standardise the columns", is_usual,
+                key=key(f"standardise-{is_usual}"), persist_state="session",
             )  # fmt: skip
             settings = replace(settings, standardise=standardise)
         return settings

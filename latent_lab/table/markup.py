@@ -57,7 +57,7 @@ def readings_html(readings: Iterable[Reading], *, links: bool = True) -> str:
         text = escape(reading.text)
         if reading.lesson and links:
             name = escape(BY_ADDRESS[reading.lesson].name)
-            text += f' <a href="./{reading.lesson}">{name}&nbsp;→</a>'
+            text += f' <a href="./{reading.lesson}">Lesson: {name}&nbsp;→</a>'
         return f'<p class="doubt">{text}</p>' if reading.is_doubt else f"<p>{text}</p>"
 
     return f'<div class="readings">{"".join(map(paragraph, readings))}</div>'

@@ -25,7 +25,7 @@ def parallel_analysis_of_matrix(s: Array, n: int | None) -> ParallelAnalysis:
     observed = pca_of_matrix(s, len(s), standardize=True).variances
     if n is None:
         thresholds = np.ones(len(s))
-        notes: tuple[str, ...] = ("Without n, each eigenvalue is only compared with 1.",)
+        notes: tuple[str, ...] = ("Enter n to compare them with noise instead.",)
     else:
         noise = noise_eigenvalues(n, len(s), np.random.default_rng(0))
         thresholds, notes = np.quantile(noise[:, ::-1], QUANTILE, axis=0), ()

@@ -1,5 +1,6 @@
 """What was read from the file, what was set aside, and how to read it differently."""
 
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -8,9 +9,9 @@ import streamlit as st
 
 from latent_core.io import Table
 from latent_core.io.notes import list_names
-from latent_lab.table.markup import Listing, Reading, listings_html, readings_html
+from latent_lab.table.background import background_columns, worded_answers
+from latent_lab.table.markup import Listing, Reading, doubts, listings_html, readings_html
 from latent_lab.table.readings import counted
-from latent_lab.table.settings import background_columns
 from latent_lab.table.workspace import Workspace
 
 MOST_NOTES = 3
@@ -34,9 +35,12 @@ def show_heading(workspace: Workspace, chosen: tuple[str, ...]) -> None:
     columns = (
         counted(d, "measurement") if len(chosen) == d else f"{len(chosen):,} of {d:,} measurements"
     )
-    name = workspace.source.name + (f" · {table.sheet}" if len(table.sheets) > 1 else "")
+    name = workspace.source.name
     kind = " (a sample)" * bool(workspace.source.sample)
     st.html(f'<p class="opened"><b>{escape(name)}</b>{kind}<br>{rows}, {columns}</p>')
+    if len(table.sheets) > 1:
+        place = table.sheets.index(table.sheet)
+        st.selectbox("Sheet", table.sheets, place, **_rereading(workspace, "sheet"))
 
 
 def show_reading_notes(workspace: Workspace, chosen: tuple[str, ...]) -> None:
@@ -45,6 +49,8 @@ def show_reading_notes(workspace: Workspace, chosen: tuple[str, ...]) -> None:
     notes = [] if workspace.source.sample else list(table.notes)
     if background := [name for name in background_columns(table) if name not in chosen]:
         notes.insert(0, f"Left out as background: {list_names(background)} (see Choose columns).")
+    if warnings := worded_answers(table):
+        st.html(readings_html(doubts(warnings)))
     if notes:
         more = f"has {counted(len(notes) - MOST_NOTES, 'more note')}, and " * (
             len(notes) > MOST_NOTES
@@ -92,21 +98,27 @@ def _first_rows(table: Table, chosen: tuple[str, ...]) -> Listing:
     return Listing(f"The first rows as they were read{cut}", ["Row", *names], rows)
 
 
+def _rereading(workspace: Workspace, option: str) -> dict[str, Any]:
+    """The arguments of a widget that has the file read again, with its value for `option`."""
+    key = f"table-read-{option}-{workspace.attempts}"
+
+    def read_again() -> None:
+        value = None if st.session_state[key] == AUTOMATIC else st.session_state[key]
+        source = workspace.source
+        if option == "sheet":  # what was said of one sheet does not hold for another
+            source = replace(source, options={})
+        workspace.waiting = source.read_with({option: value})
+
+    return {"key": key, "on_change": read_again}
+
+
 def _show_reading_options(workspace: Workspace) -> None:
     table, source = workspace.table, workspace.source
 
     def widget(option: str) -> dict[str, Any]:
-        key = f"table-read-{option}-{workspace.attempts}"
+        return {**_rereading(workspace, option), "width": 190}
 
-        def read_again() -> None:
-            value = st.session_state[key]
-            workspace.waiting = source.read_with({option: None if value == AUTOMATIC else value})
-
-        return {"key": key, "on_change": read_again, "width": 190}
-
-    with st.container(horizontal=True):
-        if len(table.sheets) > 1:
-            st.selectbox("Sheet", table.sheets, table.sheets.index(table.sheet), **widget("sheet"))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         asked = [name for name in source.options.get("measurements", ()) if name in table.columns]
         convertible = asked + [each.name for each in table.skipped_columns if each.convertible]
         if convertible:

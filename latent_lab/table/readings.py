@@ -5,6 +5,7 @@ import numpy as np
 from latent_core import ICA, PPCA, CrossValidation, FactorAnalysis, ParallelAnalysis
 from latent_core.io.notes import list_names
 from latent_lab.table.analysis import Analysis, filling_settings
+from latent_lab.table.background import channel_positions
 from latent_lab.table.column_charts import SALIENT
 from latent_lab.table.evidence import BASELINE, FOLDS, Comparison
 from latent_lab.table.markup import Reading, doubts, number, p_value, precise
@@ -120,14 +121,18 @@ def on_units(analysis: Analysis) -> list[Reading]:
 
 def on_loadings(analysis: Analysis) -> list[Reading]:
     columns, readings = analysis.data.columns, []
+    is_spectrum = channel_positions(columns) is not None
     for name, loadings in zip(
         analysis.names[:MOST_DESCRIBED], analysis.fit.loadings.T, strict=False
     ):
         sizes = np.abs(loadings)
         floor = SALIENT if analysis.settings.model == "FA" else 1e-12
         leading = [i for i in np.argsort(-sizes)[:4] if sizes[i] >= max(0.6 * sizes.max(), floor)]
+        if is_spectrum:  # neighbouring channels say the same, so name each sign's peak
+            peaks = (loadings.argmax(), loadings.argmin())
+            leading = [i for i in dict.fromkeys(peaks) if sizes[i] >= max(0.2 * sizes.max(), floor)]
         parts = [
-            f"{verb} with {list_names(names)}"
+            f"{verb} most with {list_names(names)}"
             for verb, sign in (("rises", 1), ("falls", -1))
             if (names := [columns[i] for i in leading if sign * loadings[i] > 0])
         ]
@@ -137,7 +142,12 @@ def on_loadings(analysis: Analysis) -> list[Reading]:
         "PPCA": Reading(
             "W spans PCA's subspace; any rotation of it fits as well.", "ppca-subspace"
         ),
-        "FA": Reading("A rotation changes the story, never the fit.", "fa-rotation"),
+        "FA": Reading(
+            "A reverse-keyed item loads with the opposite sign, and needs no recoding. "
+            * (not is_spectrum)
+            + "A rotation changes the story, never the fit.",
+            "fa-rotation",
+        ),
         "ICA": Reading("Each column of A is one source's imprint on the data.", "cocktail-party"),
     }
     return [*readings, closing[analysis.settings.model]]
@@ -187,10 +197,14 @@ def _on_factor_fit(fa: FactorAnalysis) -> list[Reading]:
 
 
 def on_k(parallel: ParallelAnalysis, validation: CrossValidation | None) -> list[Reading]:
-    text = (
-        f"Parallel analysis keeps {counted(parallel.k, 'component')}: those whose eigenvalues beat "
-        "95% of tables of pure noise of the same size."
-    )
+    kept = counted(parallel.k, "component")
+    if np.all(parallel.thresholds == 1):  # a matrix without its n
+        text = f"Kaiser's rule keeps {kept}: those whose eigenvalues exceed 1."
+    else:
+        text = (
+            f"Parallel analysis keeps {kept}: those whose eigenvalues beat "
+            "95% of tables of pure noise of the same size."
+        )
     beside = slice(max(parallel.k - 1, 0), parallel.k + 1)
     if np.any(np.abs(parallel.observed[beside] / parallel.thresholds[beside] - 1) < CLOSE_CALL):
         text += " It is a close call, so look at the neighbouring k too."

@@ -10,9 +10,9 @@ from latent_core.arrays import Array, Indices
 from latent_core.io import Table
 from latent_lab.stage import Figure
 from latent_lab.table.analysis import Analysis
+from latent_lab.table.background import MOST_GROUPS, are_codes
 from latent_lab.table.charts import PALETTE, Trace, axis, figure, named_axis, plain
 from latent_lab.table.measurements import at_most
-from latent_lab.table.settings import MOST_GROUPS, are_codes
 
 MOST_POINTS = 3000
 MOST_ARROWS = 15

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from latent_core import InputError
+from latent_lab.stage import Controls, Scene
 from latent_lab.stage.mount import show_stage
 from latent_lab.table import exports, views
 from latent_lab.table.analysis import Analysis, analyse, filling_settings
@@ -71,10 +73,18 @@ def _show_result(workspace: Workspace, name: str, analysis: Analysis, colour: st
     slug = name.lower().replace(" ", "-").rstrip("?")
     picture = st.container(key=f"table-picture-{slug}")  # first, so that progress cannot move it
     view = _views(analysis, colour)[name]()
+    basis = [] if name in (HOW_MANY, COMPARE) else [*doubts(analysis.notes), rows_used(analysis)]
+    below = [*basis, *view.readings]
+
+    def draw(ui: Controls) -> Scene:
+        scene = view.draw(ui)
+        # On a small screen nothing under the caption is in sight.
+        warning = " Mind the notes below." * any(reading.is_doubt for reading in below)
+        return replace(scene, caption=f"{scene.caption}{warning}")
+
     with picture:
-        show_stage(view.draw, workspace.key(slug), private=True)
-    basis = [] if name in (HOW_MANY, COMPARE) else [rows_used(analysis), *doubts(analysis.notes)]
-    st.html(readings_html([*basis, *view.readings]) + listings_html(view.listings))
+        show_stage(draw, workspace.key(slug), private=True)
+    st.html(readings_html(below) + listings_html(view.listings))
 
 
 def _show_downloads(workspace: Workspace, analysis: Analysis, colour: str | None) -> None:

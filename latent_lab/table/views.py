@@ -4,15 +4,16 @@ The page shows one at a time, and the report shows them all.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from latent_core import ICA, FactorAnalysis, InputError
 from latent_core.cross_validation import DEFAULT_LARGEST_K
-from latent_lab.stage import Controls, Row, Scene
+from latent_lab.stage import Controls, Panel, Row, Scene
 from latent_lab.table import column_charts, evidence, evidence_charts, listings, readings
 from latent_lab.table.analysis import Analysis
+from latent_lab.table.background import channel_positions
 from latent_lab.table.column_charts import MOST_CURVES, MOST_NAMED, SALIENT
 from latent_lab.table.markup import Listing, Reading, doubts
 from latent_lab.table.score_charts import (
@@ -22,7 +23,6 @@ from latent_lab.table.score_charts import (
     score_space,
     score_tracks,
 )
-from latent_lab.table.settings import channel_positions
 
 LARGE_RESIDUAL = 0.05
 
@@ -52,9 +52,13 @@ def scores(analysis: Analysis, colour: str | None) -> View:
         caption = readings.summary(analysis)
         if isinstance(model := analysis.fit.model, ICA):
             caption += " Identifiable." if model.identifiable else " Not identifiable."
+        picture: Panel
         if kind == "plane":
             arrows = ui.toggle("biplot", "Biplot", d <= MOST_NAMED // 2)
             picture = score_plane(analysis, shown[0], shown[1], colour, arrows=arrows)
+            if ui.toggle("key", "Loadings", True):
+                key = column_charts.axes_key(analysis, shown)
+                picture = Row([replace(picture, weight=1.6), key])
             caption += " Each point is a row."
             caption += " Arrows are the main loadings, stretched." * arrows
         elif kind == "space":
@@ -69,7 +73,7 @@ def scores(analysis: Analysis, colour: str | None) -> View:
         return Scene(picture, caption=caption)
 
     by_row = [{"view": "rows"}] * (analysis.settings.model == "ICA" and k > 1)
-    return View(draw, readings.on_scores(analysis), reported=[{}, *by_row])
+    return View(draw, readings.on_scores(analysis), reported=[{"key": "0"}, *by_row])
 
 
 def loadings(analysis: Analysis) -> View:
@@ -114,7 +118,7 @@ def fit(analysis: Analysis) -> View:
                 f"{LARGE_RESIDUAL}, and the largest is {np.abs(residuals).max():.3f}."
             ) + f" The worst {MOST_NAMED} columns are drawn." * (len(columns) > MOST_NAMED)
             return Scene(column_charts.residual_heatmap(columns, residuals), caption=caption)
-        caption = f"How much of each column the {analysis.settings.noun}s account for."
+        caption = f"{readings.summary(analysis)} Here is that share, column by column."
         return Scene(column_charts.explained_chart(analysis), caption=caption)
 
     tests = [listings.factor_tests(fa)] if fa else []
@@ -129,8 +133,9 @@ def fit(analysis: Analysis) -> View:
 def how_many(analysis: Analysis, *, validate: bool = True) -> View:
     data, settings = analysis.data, analysis.settings
     parallel = evidence.suggest_k(data, settings.n)
+    rule = "Kaiser's rule" if data.is_matrix and settings.n is None else "Parallel analysis"
     charts, validation, notes = [evidence_charts.scree_chart(parallel)], None, []
-    caption = f"Parallel analysis suggests k = {parallel.k}"
+    caption = f"{rule} suggests k = {parallel.k}"
     if validate and not data.is_matrix:
         try:
             validation = evidence.validate_k(analysis)
@@ -151,6 +156,9 @@ def comparison(analysis: Analysis) -> View:
     settings = analysis.settings
     found = evidence.compare_models(analysis.data, settings.k, settings.standardise)
     columns = "standardised columns" if settings.standardise else "the columns as they are"
-    caption = f"Each model with k = {settings.k}, on {columns}. A longer bar predicts better."
+    caption = (
+        f"Each model with k = {settings.k}, on {columns}. A longer bar predicts better. "
+        "A whisker is the standard error of the gap to the best."
+    )
     scene = Scene(evidence_charts.comparison_chart(found), caption=caption)
     return View(lambda ui: scene, readings.on_comparison(found), [listings.comparison(found)])

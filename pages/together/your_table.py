@@ -27,7 +27,7 @@ def show() -> None:
     with model_box:
         model, n = form.model(), form.n()
     with options:
-        model_options = st.container(gap="xsmall")
+        model_options = st.container(key="table-model-options", gap="xsmall")
         colour, columns = form.colour(), form.columns()
     with opening:
         show_inputs(opened)

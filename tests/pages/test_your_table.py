@@ -67,7 +67,7 @@ def test_table_and_choices_survive_a_failed_upload_and_a_lesson(page, name, data
     page.upload(as_csv(survey())).set("Model", "FA").set("Rotation", "promax")
     page.set("Leave out", ["f"]).set(", k", 1).set("F1", "Vigour").open("Loadings")
     before = page.text
-    assert "Vigour rises with" in before
+    assert "Vigour rises most with" in before
     assert f"{name} was not opened." in page.upload(data, name).text
     assert page.press("Dismiss").text == before
     assert page.leave_and_return().text == before
@@ -107,7 +107,7 @@ def test_another_sheet_can_be_chosen(page):
         survey(30).to_excel(book, sheet_name="first", index=False)
         survey(20).to_excel(book, sheet_name="second", index=False)
     assert "30 rows" in page.upload(file.getvalue(), "book.xlsx").text
-    assert "second 20 rows" in page.open("Data").set("Sheet", "second").text
+    assert "book.xlsx 20 rows" in page.set("Sheet", "second").text
 
 
 def test_pasted_cells_are_read_and_bad_ones_stay_in_their_box(page):

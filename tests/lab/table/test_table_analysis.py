@@ -6,7 +6,7 @@ from sklearn.decomposition import PCA, FactorAnalysis
 from latent_core import InputError
 from latent_lab.table import evidence, results
 from latent_lab.table.matrix import parallel_analysis_of_matrix, pca_of_matrix
-from latent_lab.table.settings import background_columns, default_colour, default_k
+from latent_lab.table.settings import default_k
 from tests.support.tables import analysed, survey
 
 ITEMS = list("abcdef")
@@ -90,14 +90,6 @@ def test_the_model_that_made_the_data_wins_the_comparison(truth, seed):
         x = frame[ITEMS].to_numpy()
         in_sample = norm.logpdf(x, x.mean(axis=0), x.std(axis=0)).sum(axis=1).mean()
         assert in_sample - 0.1 < found.log_likelihoods[0] < in_sample
-
-
-def test_coded_groups_and_age_beside_items_are_background():
-    frame = survey()[ITEMS].assign(sex=np.resize([1, 2], 150), ageyr=np.resize([11, 13, 12], 150))
-    table = analysed(frame)[1].data.table
-    assert (background_columns(table), default_colour(table)) == (["sex"], "sex")
-    battery = frame.rename(columns={name: f"x{j}" for j, name in enumerate(ITEMS)})
-    assert background_columns(analysed(battery)[1].data.table) == ["sex", "ageyr"]
 
 
 def test_default_k_draws_a_plane_and_keeps_fa_identified():

@@ -20,7 +20,7 @@ KINDS = ("plane", "space", "rows", "heatmap", "paths", "curves", "residuals")
 def test_each_point_is_its_rows_scores_under_its_label():
     frame = survey()
     analysis = analysed(frame, k=3)[1]
-    scene = views.scores(analysis, "team").draw(Controls({"axis1": "2"}))
+    scene = views.scores(analysis, "team").draw(Controls({"axis1": "2", "key": "0"}))
     (red,) = (trace for trace in scene.picture.data if trace["name"] == "red")
     rows = np.flatnonzero(frame["team"] == "red")
     assert np.allclose([red["x"], red["y"]], analysis.scores(rows)[:, [0, 2]].T)
@@ -29,13 +29,13 @@ def test_each_point_is_its_rows_scores_under_its_label():
 
 def test_a_large_table_is_thinned_for_drawing_only():
     analysis = analysed(survey(4000))[1]
-    scene = views.scores(analysis, None).draw(Controls({}))
+    scene = views.scores(analysis, None).draw(Controls({"key": "0"}))
     assert len(scene.picture.data[0]["x"]) == MOST_POINTS
     assert "all 4,000 were fitted" in scene.caption
 
 
 def test_many_groups_share_the_last_colour():
-    traces = views.scores(analysed(survey())[1], "name").draw(Controls({})).picture.data
+    traces = views.scores(analysed(survey())[1], "name").draw(Controls({"key": "0"})).picture.data
     assert len(traces) == 10
     assert sum(len(trace["x"]) for trace in traces) == 150
 
