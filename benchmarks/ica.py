@@ -15,7 +15,7 @@ from latent_core.sources import draw, mix, random_mixing
 from latent_lab.paths import ASSETS
 
 VOICES = ("english", "italian", "russian")
-NEIGHBOURS = ((3, 2_000), (3, 19_000), (3, 21_000), (8, 100_000), (32, 19_000), (64, 50_000))
+NEIGHBOURS = {3: (2_000, 5_000, 12_000, 50_000), 8: (10_000, 100_000), 32: (19_000,), 64: (50_000,)}
 TRIALS = 100
 
 
@@ -25,6 +25,7 @@ def main() -> None:
         _compare(name, sources, goal)
     with threadpool_limits(1):
         _identifiability()
+        _sorted_tables()
 
 
 def _jobs() -> Iterator[tuple[str, Array, float | None]]:
@@ -35,8 +36,10 @@ def _jobs() -> Iterator[tuple[str, Array, float | None]]:
     yield "Laplace", draw(["laplace"] * 32, 100_000), 2
     yield "flat, peaked", draw(["uniform", "laplace"] * 16, 100_000), 2
     yield "one Gaussian", draw(["uniform", "laplace", "skewed", "gaussian"], 500_000), None
-    for k, n in NEIGHBOURS:
-        yield "Laplace", draw(["laplace"] * k, n), None
+    yield "speech", (speech / speech.std(axis=0))[::13][:12_000], None
+    for k, lengths in NEIGHBOURS.items():
+        for n in lengths:
+            yield "Laplace", draw(["laplace"] * k, n), None
 
 
 def _compare(name: str, sources: Array, goal: float | None) -> None:
@@ -75,6 +78,23 @@ def _share_right(gaussians: int, n: int, autocorrelation: float) -> float:
         sources = draw(kinds, n, seed=seed, autocorrelation=autocorrelation)
         right += fit_ica(mix(sources, random_mixing(4, seed=seed))).identifiable == (gaussians < 2)
     return right / TRIALS
+
+
+def _sorted_tables() -> None:
+    print(f"\nHow often a sorted table gets its shuffled self's verdict: {TRIALS} trials a cell")
+    print(f"{'rows':>7}{'groups':>7}{'by group':>12}{'by column':>12}{'by both':>12}")
+    for n, groups in ((150, 3), (400, 2), (400, 10), (3_000, 10)):
+        shares = np.mean([_agreements(n, groups, seed) for seed in range(TRIALS)], axis=0)
+        print(f"{n:>7}{groups:>7}" + "".join(f"{s:>12.0%}" for s in shares), flush=True)
+
+
+def _agreements(n: int, groups: int, seed: int) -> list[bool]:
+    rng = np.random.default_rng(seed)
+    group = rng.integers(groups, size=n)
+    x = rng.normal(size=(n, 3)) + rng.normal(0, 3, (groups, 3))[group]
+    shuffled = fit_ica(x).identifiable
+    orders = np.argsort(group), np.argsort(x[:, 0]), np.lexsort((x[:, 0], group))
+    return [fit_ica(x[order]).identifiable == shuffled for order in orders]
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def climb(
         if passes >= max_passes:
             return Climb(unmixing, remaining, passes)
         step = -_quasi_newton_step(gradient, history, newton)
-        step /= max(1.0, np.linalg.norm(step, axis=1).max() / _LONGEST_STEP)
+        step /= max(1.0, np.vecdot(step, step).max() ** 0.5 / _LONGEST_STEP)
         # Near the top a step leaves about the share that the last one left, which saves a pass.
         share_left = max(remaining / previous, 0.2) if remaining < previous else 1.0
         if remaining * share_left < tolerance:

@@ -21,7 +21,7 @@ _BINS = np.linspace(-_REACH, _REACH, 2 * _REACH * _BINS_PER_UNIT + 1)
 _SHARPNESS, _CENTRE = (
     grid.ravel() for grid in np.meshgrid([0.5, 1, 2, 4, 8, 16], np.linspace(-1.25, 1.25, 11))
 )
-_TANH = np.tanh(_SHARPNESS * (_BINS[:, None] - _CENTRE))
+_TANH = np.tanh(_SHARPNESS * (_BINS[:, None] - _CENTRE)).astype(np.float32)
 _TANH_SQUARED = _TANH**2
 # The evidence, on a χ² scale, that a candidate needs in order to beat a plain tanh(y).
 _PENALTY = 2.0 * (_SHARPNESS != 1) + 6.0 * (_CENTRE != 0)
@@ -49,8 +49,8 @@ def fit_densities(y: Signals) -> SourceDensities:
     adds the most Fisher information to the Gaussian's.
     """
     k, n = y.shape
-    shares, first_moments = _histograms(y)
-    mean, mean_square, along_y = shares @ _TANH, shares @ _TANH_SQUARED, first_moments @ _TANH
+    histograms = _histograms(y)
+    (mean, along_y), mean_square = histograms @ _TANH, histograms[0] @ _TANH_SQUARED
     excess = _SHARPNESS * (1 - mean_square) - along_y
     variance = np.maximum(mean_square - mean**2 - along_y**2, 1e-6) + excess**2 / _LARGEST_GAIN
     bend = np.minimum(excess / variance, (1 - SMALLEST_SLOPE) / np.maximum(along_y, 1e-6))
@@ -67,11 +67,11 @@ def fit_densities(y: Signals) -> SourceDensities:
     )
 
 
-def _histograms(y: Signals) -> tuple[Array, Array]:
-    """For each source and bin, the share of the rows and their contribution to the mean."""
+def _histograms(y: Signals) -> Signals:
+    """For each source and bin, the share of the rows and their part of the mean (2×k×bins)."""
     k, n = y.shape
     bins = (np.clip(y, -_REACH, _REACH) * _BINS_PER_UNIT + len(_BINS) / 2).astype(np.intp)
     bins += len(_BINS) * np.arange(k)[:, None]
     counts = np.bincount(bins.ravel(), minlength=k * len(_BINS))
     totals = np.bincount(bins.ravel(), y.ravel(), minlength=k * len(_BINS))
-    return counts.reshape(k, -1) / n, totals.reshape(k, -1) / n
+    return np.array([counts / n, totals / n], dtype=np.float32).reshape(2, k, -1)

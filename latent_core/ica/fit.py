@@ -11,7 +11,7 @@ from latent_core.ica import notes
 from latent_core.ica.gaussianity import judge
 from latent_core.ica.model import ICA
 from latent_core.ica.screening import lie_on_source_axes, outlying_rows, silent_rows
-from latent_core.ica.signals import Signals
+from latent_core.ica.signals import Signals, scattered
 from latent_core.ica.solver import solve
 from latent_core.ica.whitening import Whitening, fit_whitening, reciprocal
 from latent_core.moments import largest_entry_signs
@@ -19,7 +19,7 @@ from latent_core.validation import Labels, as_matrix, check_k, column_labels
 
 MIN_ROWS = 8
 MAX_SOURCES = 256
-_DENSITY_ROWS = 5000
+_JITTER = np.arange(5000) * np.sqrt(2) % 1  # picks the rows that the densities are fitted to
 _SUSPECT_SIZE = 100  # standard deviations; so large a value deserves a note even if it fits
 
 
@@ -157,7 +157,7 @@ def _fit(rows: _Rows, labels: Labels, seed: int) -> ICA:
         identifiable=len(verdict.gaussian) <= 1,
         gaussian_sources=verdict.gaussian,
         converged=converged,
-        source_sample=(unmixing @ rows.z[:-1].take(_scattered(len(rows.x)), axis=1)).T,
+        source_sample=(unmixing @ rows.z[:-1].take(scattered(len(rows.x), _JITTER), axis=1)).T,
         noise_variances=whitening.noise_variance * whitening.units**2,
         notes=(
             *notes.on_columns(rows.x, whitening, labels),
@@ -175,14 +175,5 @@ def _standardized_on(x: Array, model: ICA) -> ICA:
         mean=model.mean + model.mixing @ shift,
         unmixing=model.unmixing / scale[:, None],
         mixing=model.mixing * scale,
-        source_sample=(y[_scattered(len(y))] - shift) / scale,
+        source_sample=(y[scattered(len(y), _JITTER)] - shift) / scale,
     )
-
-
-def _scattered(n: int) -> Indices:
-    """Rows from all over the data, at uneven steps so that a periodic source cannot alias."""
-    if n <= _DENSITY_ROWS:
-        return np.arange(n)
-    steps = np.arange(_DENSITY_ROWS)
-    jitter = np.modf(steps * np.sqrt(2))[0]
-    return np.asarray((steps + jitter) * (n / _DENSITY_ROWS), dtype=np.intp)

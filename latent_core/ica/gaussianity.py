@@ -35,8 +35,11 @@ def judge(x: Array, z: Signals, unmixing: Array) -> Verdict:
         stride = max(n // min(rows, _MAX_ROWS), 1)
         y = unmixing[suspects].astype(np.float32) @ np.ascontiguousarray(z[:k, ::stride])
         y -= y.mean(axis=1, keepdims=True)
-        evidence, inflation = _evidence_and_inflation(unit_variance(y))
-        gaussian = _explained_by_chance(evidence / inflation)
+        evidence, inflation = _evidence_and_unsteadiness(unit_variance(y))
+        # A tone is strongly autocorrelated, yet steady. The smaller allowance of the two suffices.
+        if len(gaussian := _explained_by_chance(evidence / inflation)):
+            inflation = np.minimum(inflation, _gaussian_inflation(y))
+            gaussian = _explained_by_chance(evidence / inflation)
         if len(gaussian) == 0:
             return Verdict()
         if stride == 1 or rows >= _MAX_ROWS:
@@ -49,24 +52,24 @@ def judge(x: Array, z: Signals, unmixing: Array) -> Verdict:
     return Verdict(tuple(suspects[gaussian].tolist()), len(if_shuffled) <= 1 < len(gaussian))
 
 
-def _evidence_and_inflation(y: Signals) -> tuple[Array, Array]:
-    """Two statistics for each standardised source (2×k), and what to divide them by.
+def _evidence_and_unsteadiness(y: Signals) -> tuple[Array, Array]:
+    """Two statistics for each standardised source (2×k), and at most how inflated they are.
 
     Each is about χ² with 1 degree of freedom if the source is Gaussian and its rows independent.
+    The inflation is judged from how much the source's shape changes from stretch to stretch.
     """
-    n = y.shape[1]
+    k, n = y.shape
     square = y * y
-    bell = np.exp(-square / 2)
+    bell = np.exp(-0.5 * square)
     # An even and an odd contrast, less the parts that standardising has fixed.
-    contrasts = np.array([bell - 0.5**0.5 + (square - 1) / 32**0.5, y * (bell - 8**-0.5)])
-    inflation = _gaussian_inflation(y)
-    if n >= 8 * _BATCHES:
-        # A tone is strongly autocorrelated, yet every stretch of it shows the same shape.
-        length = n // _BATCHES
-        batches = contrasts[:, :, : length * _BATCHES].reshape(2, len(y), _BATCHES, length)
-        observed = length * batches.mean(axis=3).var(axis=2, ddof=1)
-        inflation = np.clip(3 * observed / _VARIANCES, 1, inflation)
-    return n * contrasts.mean(axis=2) ** 2 / _VARIANCES, inflation
+    contrasts = np.array([bell + square / 32**0.5 - (0.5**0.5 + 32**-0.5), y * (bell - 8**-0.5)])
+    evidence = np.einsum("ijk->ij", contrasts) ** 2 / (n * _VARIANCES)
+    length = n // _BATCHES
+    if length < 8:
+        return evidence, np.full((2, k), np.inf)
+    batches = contrasts[:, :, : length * _BATCHES].reshape(2, k, _BATCHES, length)
+    observed = np.einsum("ijkl->ijk", batches).var(axis=2, ddof=1) / length
+    return evidence, np.maximum(3 * observed / _VARIANCES, 1)
 
 
 def _gaussian_inflation(y: Signals) -> Array:

@@ -10,6 +10,7 @@ from latent_core.moments import eigen_descending, mean_and_covariance, row_block
 
 # An eigenvalue below this share of the largest is rounding error, not a direction of the data.
 _RANK_TOLERANCE = 1e-11
+_LARGEST_MAGNIFICATION = 200  # of single precision's rounding: z stays good to about 1e-5
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,19 @@ class Whitening:
         k = len(self.forward)
         z = np.empty((k + 1, len(x)), dtype=np.float32)
         z[k] = 1
-        centre = (self.forward @ self.mean)[:, None]
-        for rows in row_blocks(len(x), k, min_rows=256):
-            block = self.forward @ x[rows].T
-            block -= centre
-            z[:k, rows] = block
+        precision: type[np.floating] = np.float32 if self._suits_single_precision() else np.float64
+        forward = self.forward.astype(precision)
+        centre = (self.forward @ self.mean).astype(precision)[:, None]
+        for rows in row_blocks(len(x), x.shape[1] // 2, min_rows=256):
+            np.subtract(forward @ x[rows].astype(precision, copy=False).T, centre, out=z[:k, rows])
         return z
+
+    def _suits_single_precision(self) -> bool:
+        """False if offsets or nearly dependent columns would magnify the cells' rounding errors."""
+        sizes = np.abs(self.mean) + self.spreads
+        weights = np.abs(self.forward)
+        in_range = max(sizes.max(), weights.max(initial=0)) < 1e20
+        return bool(in_range and (weights @ sizes).max(initial=0) < _LARGEST_MAGNIFICATION)
 
 
 def fit_whitening(x: Array, k: int) -> Whitening:

@@ -51,6 +51,7 @@ def assert_contract(model, x):
         (["uniform"] * 3, 3000),
         (["skewed"] * 3, 3000),
         ([*MIXED, "gaussian"], 3000),
+        (MIXED, 12_000),
         (MIXED, 60_000),
         (["uniform", "laplace"] * 16, 25_000),
     ],
@@ -87,6 +88,14 @@ def test_unusual_sources(shape):
     assert sir_db(model.unmixing @ A, s.var(axis=0)).min() > 30
     assert model.identifiable
     assert_contract(model, mix(s, A))
+
+
+@pytest.mark.parametrize("n", [12_000, 24_000])
+def test_a_sample_with_only_a_few_spikes_does_not_mislead_the_search(n):
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        spikes = (rng.random((n, 3)) < 0.004) + rng.normal(0, 0.01, (n, 3))
+        assert error(fit_ica(spikes, seed=seed), np.eye(3)) < 0.01
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -222,6 +231,15 @@ def test_units_offsets_order_and_seed_leave_the_sources_alone(exponents, offset,
     changed = ((X + offset) * 10.0**exponents)[:, rng.permutation(3)]
     model = fit_ica(rng.permutation(changed), seed=seed)
     assert_allclose(model.transform(changed), fit_ica(X).transform(X), atol=5e-3)
+
+
+@pytest.mark.parametrize("offset", [0, 10, 1e3, 1e6])
+@pytest.mark.parametrize("condition", [1, 100, 1e4])
+@pytest.mark.parametrize("unit", [1e-60, 1, 1e60])
+def test_whitening_uses_single_precision_only_where_it_is_harmless(offset, condition, unit):
+    x = (mix(S, random_mixing(3, condition=condition)) + offset) * unit
+    whitening = fit_whitening(x, 3)
+    assert_allclose(whitening.apply(x)[:3].T, (x - x.mean(axis=0)) @ whitening.forward.T, atol=1e-4)
 
 
 def test_the_same_input_gives_the_same_output():
