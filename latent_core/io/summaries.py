@@ -76,6 +76,8 @@ def find_summaries(grid: Grid, cells: Cells, rows: Indices) -> Indices:
     uses, hits = Counter(captions.values()), Counter(captions[i] for i in found)
     summary = [j for i in found if 2 * hits[captions[i]] > uses[captions[i]] for j in found[i]]
     data = np.delete(rows, summary)
+    if not len(data):  # there is nothing else for them to sum up
+        return rows[:0]
     for count in (2, 1):
         if all(_sums_up(cells.values, row, data[:-count]) for row in data[-count:]):
             return np.union1d(rows[summary], data[-count:])

@@ -110,6 +110,7 @@ def test_same_numbers(text):
         ("n,(1),(2)\n" + BODY, ROWS),
         (",,7\n,2,\n\n1,2,3.5\n5,3,2\n", [[NAN, NAN, 7], [NAN, 2, NAN], [1, 2, 3.5], [5, 3, 2]]),
         ("Samples,3\n\n" + BODY, ROWS),
+        ("n,a\nSubtotal,3\nSubtotal,5\n", [[3], [5]]),
         ("NO,b\n4,1.5\n4,2.5\n7,0.5\n", [[4, 1.5], [4, 2.5], [7, 0.5]]),
     ],
 )
