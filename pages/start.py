@@ -51,7 +51,7 @@ MODELS = {
         "In ICA the causes are independent and not Gaussian, so the cloud's edges give W away.",
     ),
 }  # fmt: skip
-N = 260
+N = 230
 STEPS = np.linspace(0, 2, 25)
 STEP_TEXTS = ["z"] + ["towards Wz + μ"] * 11 + ["Wz + μ"] + ["adding ε"] * 11 + ["Wz + μ + ε"]
 LOW, HIGH = (-5.5, -3.6), (5.5, 3.6)

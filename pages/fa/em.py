@@ -42,7 +42,7 @@ START = (
     "The start is a guess. Press Step: E infers each point's z, then M refits the model to them."
 )
 AFTER_E = (
-    "E: the model holds still, and each point gets a posterior for z: a mean, give or take {:.2f}."
+    "E: the model holds still, and each point's {z} gets a posterior: a mean, give or take {:.2f}."
 )
 AFTER_M = "M: the posteriors hold still, and W and Ψ are refitted. The log-likelihood gains {:.4f}."
 NOT_IDENTIFIED = " Many W fit as well: the model is not identified."
@@ -138,8 +138,9 @@ def scene(
     climb, lowest, best = progress
     best = max(best, climb[-1])
     gains, spreads = np.diff(climb, prepend=climb[0]).clip(0), np.sqrt(run.v[:, 0, 0])
+    z = "z" if run.w.shape[-1] == 1 else "z₁"  # with more factors, only the first is shown
     captions = [
-        words.format(spreads[i] if i % 2 else gains[i]) + note * bool(best - climb[i] < CLOSE)
+        words.format(spreads[i] if i % 2 else gains[i], z=z) + note * bool(best - climb[i] < CLOSE)
         for i, words in enumerate(panels.by_half(step, START, AFTER_E, AFTER_M))
     ]
     charts = [*small, panels.climb_chart(step, climb, lowest, best)]
