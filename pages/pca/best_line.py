@@ -28,7 +28,7 @@ from latent_lab.stage import (
 CODE = (project, kept_and_lost, axes_by_eigenvectors, regression_directions)
 ANGLES = np.arange(181.0)
 LOW, HIGH = (-2.5, -4.5), (8.5, 3.5)
-NEARLY_ALONG = np.cos(np.radians(25))
+NEARLY_ALONG = 25  # degrees
 CENTRED = (
     r"\model{\tfrac1n\sum\|\hat x-\mu\|^2}+\residual{\tfrac1n\sum\|x-\hat x\|^2}"
     r"=\tfrac1n\sum\|x-\mu\|^2"
@@ -81,7 +81,7 @@ def draw(ui: Controls) -> Scene:
     ]
     degrees = Axis(0, 180, "angle", ticks=[(a, f"{a}°") for a in range(0, 181, 45)])
     score = kept / max(eigenvalues[0], 1e-9)
-    chasing = not centred and abs(eigenvectors[:, 0] @ mean) > NEARLY_ALONG * np.linalg.norm(mean)
+    chasing = not centred and abs((best - line_angle(mean) + 90) % 180 - 90) < NEARLY_ALONG
     top = "u₁, which now points close to the mean" if chasing else "the top eigenvector u₁"
     return Scene(
         Row(
