@@ -12,8 +12,8 @@ import numpy as np
 from latent_core.arrays import Array, Mask
 
 _MAX_KEYS = 3
-# The share of a source's remaining variance that earlier rows may still predict. Groups often
-# have an order of their own inside; a column that runs one way may be a recording's clock.
+# The share of the variance left by sorting that earlier rows may still predict. Groups often have
+# an order of their own inside; a key is weaker proof, because it may be a time.
 _PREDICTABLE_IN_GROUPS, _PREDICTABLE_BESIDE_KEYS = 0.5, 0.15
 _TINY = 1e-9  # beside a source's variance of 1, this is rounding error
 
@@ -22,7 +22,11 @@ def merely_sorted(y: Array, x: Array) -> Mask:
     """Which of the sources `y` (n×k) of the table `x` owe their autocorrelation to sorting."""
     n, k = y.shape
     keys, restarts = _sort_keys(x)
-    y = _residual(_within(y, restarts), _within(np.hstack([keys, keys**2, keys**3]), restarts))
+    # A key with even steps may be a recording's clock, so it must leave nothing predictable.
+    gaps = np.diff(keys, axis=0)
+    clock = (gaps.std(axis=0) < 0.6 * np.abs(gaps.mean(axis=0))).any()
+    trends = keys if clock else np.hstack([keys, keys**2, keys**3])
+    y = _residual(_within(y, restarts), _within(trends, restarts))
     errors = _forecast_errors(y)
     price = 2 * k + 3 * np.log(n)  # of a step's heights and place, on a χ² scale
     if cuts := _steps(y, price):
@@ -31,7 +35,9 @@ def merely_sorted(y: Array, x: Array) -> Mask:
         # Enough steps can follow any slow wave, so they must pay their way in likelihood.
         if n * np.log(errors / errors_within).sum() > price * len(cuts):
             return np.asarray(errors_within > (1 - _PREDICTABLE_IN_GROUPS) * within.var(axis=0))
-    return np.asarray((keys.size > 0) & (errors > (1 - _PREDICTABLE_BESIDE_KEYS) * y.var(axis=0)))
+    by_chance = 2.5 * np.log(n) / n
+    predictable = by_chance if clock else by_chance + _PREDICTABLE_BESIDE_KEYS
+    return np.asarray((keys.size > 0) & (errors > (1 - predictable) * y.var(axis=0)))
 
 
 def _sort_keys(x: Array) -> tuple[Array, list[int]]:

@@ -155,14 +155,18 @@ def slow_noise(n, seed, autocorrelation):
     return draw(["gaussian"] * 2, n, seed=seed, autocorrelation=autocorrelation)
 
 
+def drift_in_hiss(n, seed, hiss):
+    return slow_noise(n, seed, 0.995) + hiss * slow_noise(n, seed + 100, 0)
+
+
 @pytest.mark.parametrize(
     "recording",
     [
         lambda n, seed: slow_noise(n, seed, 0.9),
         lambda n, seed: slow_noise(n, seed, 0.99),
         lambda n, seed: signal.lfilter(*signal.butter(4, 0.05), slow_noise(2 * n, seed, 0).T).T[n:],
-        lambda n, seed: slow_noise(n, seed, 0.995) + 0.3 * slow_noise(n, seed + 100, 0),
-        lambda n, seed: np.column_stack([np.arange(n), slow_noise(n, seed, 0.95)]),
+        lambda n, seed: drift_in_hiss(n, seed, 0.3),
+        lambda n, seed: np.column_stack([np.arange(n), drift_in_hiss(n, seed, 0.7)]),
         lambda n, seed: np.column_stack([np.arange(n) > n / 3, slow_noise(n, seed, 0.95)]),
     ],
     ids=["AR(0.9)", "AR(0.99)", "low-passed", "drift in hiss", "with a clock", "with a switch"],
@@ -170,6 +174,11 @@ def slow_noise(n, seed, autocorrelation):
 @pytest.mark.parametrize("n", [400, 2000])
 def test_slow_gaussian_noise_does_not_pass_for_a_sorted_table(recording, n):
     assert sum(fit_ica(recording(n, seed)).identifiable for seed in range(40)) <= 2
+
+
+def test_a_column_of_row_numbers_is_a_flat_source():
+    x = np.column_stack([np.arange(500), draw(["gaussian", "laplace"], 500)])
+    assert fit_ica(x).identifiable
 
 
 def test_a_note_says_when_the_verdict_rests_on_the_order_of_the_rows():
