@@ -99,10 +99,10 @@ def filter_spectra(
     place, filtered = result[:0], result[:0]
     for start in range(0, len(samples), block):
         frames = start // hop + np.arange(frame_count(min(block, len(samples) - start), size))
-        spectra = stft(samples, size, frames)
+        spectra = change(stft(samples, size, frames))
         place[:] = filtered  # only now, because these frames reach back into the last block
         place = result[start : start + block]
-        filtered = istft(change(spectra), len(place))
+        filtered = istft(spectra, len(place))
         progress((start + len(place)) / len(samples))
     place[:] = filtered
     return result
