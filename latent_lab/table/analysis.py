@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from math import isqrt
 
 import numpy as np
 
@@ -21,9 +22,11 @@ from latent_core.arrays import Array, Indices
 from latent_core.latent_model import LatentModel
 from latent_lab.table.matrix import pca_of_matrix
 from latent_lab.table.measurements import Measurements
-from latent_lab.table.settings import MODEL_NAMES, Settings
+from latent_lab.table.settings import MODEL_NAMES, Settings, default_k
+from latent_lab.table.suggestion import suggested_k
 
 PREFIXES = {"PCA": "PC", "PPCA": "z", "FA": "F", "ICA": "IC"}
+MOST_EM_WORK = 2 * 10**9  # incomplete rows × columns × k², the cost of one step of EM
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +88,21 @@ class Analysis:
 
 
 def analyse(data: Measurements, settings: Settings) -> Analysis:
+    filler = None
+    if data.missing_cells and not settings.complete_only:
+        if not settings.models_gaps:
+            filler = analyse(data, filling_settings(data, settings)).fit.model
+        elif settings.k > (most := _affordable_k(data)):
+            raise InputError(
+                f"Modelling this table's missing cells with k = {settings.k} would take minutes. "
+                f"Choose k = {most} or less, or use complete rows only."
+            )
+    assert filler is None or isinstance(filler, PPCA)
     fit = data.results.get(
         settings,
-        lambda progress: (_fit_matrix if data.is_matrix else _fit_rows)(data, settings),
+        lambda _: (
+            _fit_matrix(data, settings) if data.is_matrix else _fit_rows(data, settings, filler)
+        ),
         f"Fitting {MODEL_NAMES[settings.model]}",
         slow=data.is_large or settings.k > 10,
     )
@@ -96,23 +111,29 @@ def analyse(data: Measurements, settings: Settings) -> Analysis:
 
 
 def filling_settings(data: Measurements, settings: Settings) -> Settings:
-    """The model that fills in missing cells: the chosen one if it can, or else PPCA."""
+    """The model that fills in missing cells: the chosen one if it can, or else PPCA.
+
+    That PPCA follows the suggested k, so that asking for more components never moves the first.
+    """
     if settings.models_gaps:
         return settings
     largest = min(len(data.observed_rows) - 1, len(data.columns)) - 1
-    return Settings("PPCA", max(1, min(settings.k, largest)))
+    usual = default_k(suggested_k(data, None) or 0, len(data.columns), "PPCA")
+    return Settings("PPCA", max(1, min(usual, largest, _affordable_k(data))))
 
 
-def _fit_rows(data: Measurements, settings: Settings) -> Fit:
+def _affordable_k(data: Measurements) -> int:
+    incomplete_rows = len(data.observed_rows) - len(data.complete_rows)
+    return isqrt(MOST_EM_WORK // max(incomplete_rows * len(data.columns), 1))
+
+
+def _fit_rows(data: Measurements, settings: Settings, filler: PPCA | None) -> Fit:
     rows, k = data.rows(settings.complete_only), settings.k
     if len(rows) < 3:
         kind, cure = ("complete ", "Use all rows") if settings.complete_only else ("", "Add rows")
         raise InputError(f"Too few {kind}rows: {len(rows)}. {cure}, so that there are at least 3.")
     spreads = data.spreads(rows)
     scale = spreads if settings.model == "PPCA" and settings.standardise else np.ones_like(spreads)
-    filler = None
-    if data.missing_cells and not (settings.complete_only or settings.models_gaps):
-        filler = fit_ppca(data.named(data.at(rows) / spreads), filling_settings(data, settings).k)
     x = data.named(_inputs(data.at(rows), spreads, scale, filler))
     match settings.model:
         case "PCA":

@@ -1,7 +1,7 @@
 """How many components, which model, and which rows fit worst."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,24 +9,23 @@ from latent_core import (
     ICA,
     CrossValidation,
     InputError,
-    ParallelAnalysis,
     cross_validate,
     fit_fa,
     fit_ica,
     fit_ppca,
-    parallel_analysis,
 )
 from latent_core.arrays import Array, Indices
 from latent_core.gaussian import LOG_2PI
 from latent_core.latent_model import LatentModel
 from latent_core.moments import row_blocks
 from latent_lab.table.analysis import Analysis
-from latent_lab.table.matrix import parallel_analysis_of_matrix
 from latent_lab.table.measurements import Measurements, at_most
 from latent_lab.table.results import Progress
 
 FOLDS = 5
 MOST_HELD_OUT_CELLS = 1_000_000
+USUAL_K = 6
+COST_OF_GAPS = 5
 FEWEST_COMPARED_ROWS = 15
 WORST_ROWS = 8
 BASELINE = "Independent columns"
@@ -45,6 +44,7 @@ class Comparison:
     log_likelihoods: Array
     standard_errors: Array
     rows: int
+    only_complete: bool  # other rows were there, but ICA cannot score them
     notes: tuple[str, ...]
 
 
@@ -56,22 +56,9 @@ class WorstRows:
     typical: float  # the median over all rows
 
 
-def suggest_k(data: Measurements, n: int | None) -> ParallelAnalysis:
-    """One suggestion serves all models, so that changing the model does not change k."""
-
-    def compute(progress: Progress) -> ParallelAnalysis:
-        if data.is_matrix:
-            return parallel_analysis_of_matrix(data.values, n)
-        rows = data.rows(complete_only=data.is_mostly_complete)
-        found = parallel_analysis(data.named(data.at(rows)))
-        return replace(found, notes=(f"It drew on {len(rows):,} rows.", *found.notes))
-
-    return data.results.get(("parallel", n), compute, "Counting components", slow=data.is_large)
-
-
-def held_out_rows(data: Measurements, rows: Indices) -> Indices:
-    """As many of `rows` as can be fitted over and over."""
-    return at_most(rows, max(MOST_HELD_OUT_CELLS // len(data.columns), 200))
+def held_out_rows(data: Measurements, rows: Indices, cost: float = 1) -> Indices:
+    """As many of `rows` as can be fitted over and over, at `cost` times the usual for each."""
+    return at_most(rows, max(int(MOST_HELD_OUT_CELLS / cost / len(data.columns)), 200))
 
 
 def validate_k(analysis: Analysis) -> CrossValidation:
@@ -119,7 +106,8 @@ def worst_rows(analysis: Analysis) -> WorstRows:
 def _compare(data: Measurements, k: int, standardise: bool, progress: Progress) -> Comparison:
     # ICA takes no gaps, and all models must be scored on the same rows.
     enough = len(data.complete_rows) >= max(FEWEST_COMPARED_ROWS, len(data.observed_rows) / 2)
-    rows = held_out_rows(data, data.rows(complete_only=enough))
+    cost = max(k / USUAL_K, 1) * (1 if enough else COST_OF_GAPS)
+    rows = held_out_rows(data, data.rows(complete_only=enough), cost)
     if len(rows) < FEWEST_COMPARED_ROWS:
         raise InputError(f"A comparison needs {FEWEST_COMPARED_ROWS} rows or more.")
     x = data.at(rows) / data.spreads(rows) if standardise else data.at(rows)
@@ -131,26 +119,24 @@ def _compare(data: Measurements, k: int, standardise: bool, progress: Progress) 
     x = x[:, varying]
     notes = [] if varying.all() else [f"Columns that barely vary were left out: {sum(~varying)}."]
 
-    if enough and data.missing_cells:
-        notes.append("Only complete rows were used, because ICA takes no missing cells.")
-
     scores = {BASELINE: np.empty(len(x))} | {name: np.empty(len(x)) for name in FITS}
     if np.isnan(x).any():
         del scores["ICA"]
         notes.append("ICA is left out: it needs complete rows, and there are too few.")
     for fold in range(FOLDS):
         training, held_out = x[folds != fold], x[folds == fold]
-        for name in list(scores):
+        for done, name in enumerate(list(scores)):
+            progress((fold + done / (len(FITS) + 1)) / FOLDS)  # also where a visitor can stop it
             try:
                 scores[name][folds == fold] = _score(name, training, held_out, k)
             except InputError as error:
                 del scores[name]
                 notes.append(f"{name} is left out. {error}")
-        progress((fold + 1) / FOLDS)
     by_row = np.array(list(scores.values()))
     means = by_row.mean(axis=1)
     errors = (by_row - by_row[means.argmax()]).std(axis=1, ddof=1) / np.sqrt(len(x))
-    return Comparison(tuple(scores), means, errors, len(x), tuple(notes))
+    only_complete = enough and data.missing_cells > 0
+    return Comparison(tuple(scores), means, errors, len(x), only_complete, tuple(notes))
 
 
 def _score(name: str, training: Array, held_out: Array, k: int) -> Array:

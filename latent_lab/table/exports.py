@@ -61,15 +61,22 @@ def _file_columns(analysis: Analysis) -> dict[str, Any]:
 def _csv(columns: Iterable[tuple[str, Any]]) -> bytes:
     names, cells = zip(*columns, strict=True)
     header = unique_names(_as_text(pd.Series(names)).tolist())
-    frame = pd.DataFrame(dict(zip(header, map(_as_text, map(pd.Series, cells)), strict=True)))
+    frame = pd.DataFrame(dict(zip(header, map(_as_saved, cells), strict=True)))
     file = BytesIO()
     frame.to_csv(file, index=False, encoding="utf-8-sig")  # the mark tells Excel the encoding
     return file.getvalue()
 
 
+def _as_saved(cells: Any) -> "pd.Series[Any]":
+    """Whole numbers get no decimal point, so that codes still match those in the file."""
+    column = pd.Series(cells)
+    if not pd.api.types.is_numeric_dtype(column):
+        return _as_text(column)
+    known = column.dropna()
+    return column.astype("Int64") if ((known % 1 == 0) & (known.abs() < 1e15)).all() else column
+
+
 def _as_text(cells: "pd.Series[Any]") -> "pd.Series[Any]":
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    if pd.api.types.is_numeric_dtype(cells):
-        return cells
     is_formula = cells.str.match(FORMULA, na=False) & ~cells.str.fullmatch(NUMBER, na=False)
     return cells.mask(is_formula, "'" + cells)

@@ -4,11 +4,9 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from latent_core import InputError
 from latent_core.rotation import ROTATIONS
 from latent_lab.table.analysis import Analysis
 from latent_lab.table.background import background_columns, channel_positions, default_colour
-from latent_lab.table.evidence import suggest_k
 from latent_lab.table.measurements import Measurements
 from latent_lab.table.settings import (
     MODEL_NAMES,
@@ -123,10 +121,3 @@ class Form:
                 )
                 for name in analysis.names
             ]  # fmt: skip
-
-
-def suggested_k(data: Measurements, n: int | None) -> int | None:
-    try:
-        return suggest_k(data, n).k
-    except InputError:  # the tab on k gives the reason
-        return None

@@ -29,11 +29,17 @@ SCORES = {
         "Each source has variance 1. Its sign, scale and order are conventions.", "ica-ambiguities"
     ),
 }
+ROTATION_METHODS = {
+    "none": "",
+    "varimax": " Varimax is Kaiser-normalised.",
+    "promax": " Promax has power 4.",
+    "oblimin": " Oblimin is not normalised.",
+}
 WINNERS = {
-    BASELINE: "At this k, no model finds structure that carries over to new rows.",
     "PPCA": "One noise variance for all columns is enough.",
     "FA": "The columns differ in how noisy they are.",
-    "ICA": "The data are not Gaussian, and it pays to model that.",
+    "ICA": "The data are not Gaussian, and it pays to model that. Groups, outliers and the steps "
+    "of a rating scale can all cause that.",
 }
 
 
@@ -225,17 +231,17 @@ def on_k(parallel: ParallelAnalysis, validation: CrossValidation | None) -> list
 def on_comparison(found: Comparison) -> list[Reading]:
     order = np.argsort(-found.log_likelihoods)
     best = found.models[order[0]]
-    text = WINNERS[best]
-    if len(order) > 1:
-        gap = found.log_likelihoods[order[0]] - found.log_likelihoods[order[1]]
-        if gap < 2 * found.standard_errors[order[1]]:
-            text = f"{best} and {found.models[order[1]]} are too close to call."
-        elif best != BASELINE:
-            text = f"{best} predicts unseen rows best. {text}"
-    if best == "ICA":
-        text += " Groups, outliers and the steps of a rating scale can all cause that."
+    gaps = found.log_likelihoods[order[0]] - found.log_likelihoods
+    rivals = [found.models[i] for i in order[1:] if gaps[i] <= 2 * found.standard_errors[i]]
+    if BASELINE in (best, *rivals):
+        text = "At this k, no model clearly finds structure that carries over to new rows."
+    elif rivals:
+        text = f"{', '.join([best, *rivals[:-1]])} and {rivals[-1]} are too close to call."
+    else:
+        text = f"{best} predicts unseen rows best. {WINNERS[best]}"
     method = (
-        f"Each of {found.rows:,} rows was scored by models fitted without it, in {FOLDS} folds. "
+        f"Each of {found.rows:,} {'complete ' * found.only_complete}rows was scored by models "
+        f"fitted without it, in {FOLDS} folds. "
         "PCA gives rows no probability, so PPCA stands for it."
     )
     return [Reading(text, "compare"), Reading(method, "ppca-generate"), *doubts(found.notes)]
@@ -247,8 +253,8 @@ def methods(analysis: Analysis) -> list[Reading]:
     how = {
         "PCA": f"The columns were {standardised}. Variances use the divisor n − 1.",
         "PPCA": f"The columns were {standardised}, and the fit is by maximum likelihood.",
-        "FA": "The fit is by maximum likelihood, with uniquenesses held at or above 0.005. Varimax "
-        "is Kaiser-normalised, promax has power 4, and oblimin is not normalised.",
+        "FA": "The fit is by maximum likelihood, with uniquenesses held at or above 0.005."
+        + ROTATION_METHODS[settings.rotation],
         "ICA": "The data were whitened to k dimensions and unmixed by maximum likelihood, with a "
         "density fitted to each source and the seed 0.",
     }

@@ -16,6 +16,7 @@ from latent_lab.table.measurements import at_most
 
 MOST_POINTS = 3000
 MOST_ARROWS = 15
+LONGEST_ARROW_NAME = 22
 MOST_TRACKS = 8
 SYMBOLS = ("circle", "square", "diamond", "cross", "circle-open", "square-open", "diamond-open")
 LEFT_OVER = ("(blank)", "(other)")
@@ -35,9 +36,12 @@ def score_plane(
     at = analysis.scores(rows)[:, [across, up]]
     traces = _points(analysis.data.table, rows, at, colour)
     drawn = _arrows(analysis, [across, up], at) if arrows else []
+    # Left to itself, Plotly shrinks the cloud to a dot to fit long names on a narrow screen.
+    reach = 1.4 * np.abs(at[:, 0]).max()
+    width = {"range": [-reach, reach]} if drawn else {}
     return figure(
-        "", traces, annotations=drawn,
-        xaxis=axis(_title(analysis, across)), yaxis=axis(_title(analysis, up), scaleanchor="x"),
+        "", traces, annotations=drawn, xaxis=axis(_title(analysis, across), **width),
+        yaxis=axis(_title(analysis, up), scaleanchor="x"),
     )  # fmt: skip
 
 
@@ -146,12 +150,12 @@ def _arrows(analysis: Analysis, shown: list[int], at: Array) -> list[dict[str, A
         start = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y"}
         look = {"arrowcolor": f"{ink}/0.55", "arrowwidth": 1.2, "arrowhead": 2}
         drawn.append({"x": x, "y": y, "text": "", **start, **look})
-        width = 0.45 * line * min(len(name), 22)
+        width = 0.45 * line * min(len(name), LONGEST_ARROW_NAME)
         left = x if x > 0 else x - width
         beside = [other for start, end, other in taken if start < left + width and left < end]
         spots = [y + lines * line for lines in (0, 0.5, -0.5, 1, -1, 1.5, -1.5)]
         free = [spot for spot in spots if all(abs(spot - other) > 0.95 * line for other in beside)]
-        label = {"text": plain(name, 22), "font": {"size": 13, "color": ink}}
+        label = {"text": plain(name, LONGEST_ARROW_NAME), "font": {"size": 13, "color": ink}}
         label["bgcolor"] = "var(--paper)/0.7"
         if free:
             taken.append((left, left + width, free[0]))

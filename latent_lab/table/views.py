@@ -17,12 +17,15 @@ from latent_lab.table.background import channel_positions
 from latent_lab.table.column_charts import MOST_CURVES, MOST_NAMED, SALIENT
 from latent_lab.table.markup import Listing, Reading, doubts
 from latent_lab.table.score_charts import (
+    LONGEST_ARROW_NAME,
+    MOST_ARROWS,
     MOST_POINTS,
     MOST_TRACKS,
     score_plane,
     score_space,
     score_tracks,
 )
+from latent_lab.table.suggestion import suggest_k
 
 LARGE_RESIDUAL = 0.05
 
@@ -38,7 +41,7 @@ class View:
 
 
 def scores(analysis: Analysis, colour: str | None) -> View:
-    k, n, d = len(analysis.names), len(analysis.rows), len(analysis.data.columns)
+    k, n = len(analysis.names), len(analysis.rows)
     names = {str(j): name for j, name in enumerate(analysis.names)}
     kinds = {"plane": "2-D", **({"space": "3-D"} if k > 2 else {}), "rows": "By row"}
 
@@ -54,7 +57,7 @@ def scores(analysis: Analysis, colour: str | None) -> View:
             caption += " Identifiable." if model.identifiable else " Not identifiable."
         picture: Panel
         if kind == "plane":
-            arrows = ui.toggle("biplot", "Biplot", d <= MOST_NAMED // 2)
+            arrows = ui.toggle("biplot", "Biplot")
             picture = score_plane(analysis, shown[0], shown[1], colour, arrows=arrows)
             if ui.toggle("key", "Loadings", True):
                 key = column_charts.axes_key(analysis, shown)
@@ -72,8 +75,11 @@ def scores(analysis: Analysis, colour: str | None) -> View:
             caption += f" {which} {MOST_POINTS:,} rows are drawn; all {n:,} were fitted."
         return Scene(picture, caption=caption)
 
+    columns = analysis.data.columns
+    has_room = len(columns) <= MOST_ARROWS and max(map(len, columns)) <= LONGEST_ARROW_NAME
+    plane = {"key": "0", "biplot": str(int(has_room))}
     by_row = [{"view": "rows"}] * (analysis.settings.model == "ICA" and k > 1)
-    return View(draw, readings.on_scores(analysis), reported=[{"key": "0"}, *by_row])
+    return View(draw, readings.on_scores(analysis), reported=[plane, *by_row])
 
 
 def loadings(analysis: Analysis) -> View:
@@ -118,7 +124,7 @@ def fit(analysis: Analysis) -> View:
                 f"{LARGE_RESIDUAL}, and the largest is {np.abs(residuals).max():.3f}."
             ) + f" The worst {MOST_NAMED} columns are drawn." * (len(columns) > MOST_NAMED)
             return Scene(column_charts.residual_heatmap(columns, residuals), caption=caption)
-        caption = f"{readings.summary(analysis)} Here is that share, column by column."
+        caption = f"How much of each column the {analysis.settings.noun}s account for."
         return Scene(column_charts.explained_chart(analysis), caption=caption)
 
     tests = [listings.factor_tests(fa)] if fa else []
@@ -132,7 +138,7 @@ def fit(analysis: Analysis) -> View:
 
 def how_many(analysis: Analysis, *, validate: bool = True) -> View:
     data, settings = analysis.data, analysis.settings
-    parallel = evidence.suggest_k(data, settings.n)
+    parallel = suggest_k(data, settings.n)
     rule = "Kaiser's rule" if data.is_matrix and settings.n is None else "Parallel analysis"
     charts, validation, notes = [evidence_charts.scree_chart(parallel)], None, []
     caption = f"{rule} suggests k = {parallel.k}"

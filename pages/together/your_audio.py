@@ -15,7 +15,7 @@ from latent_lab.audio.recording import (
     take_recording,
 )
 from latent_lab.audio.tracks import in_decibels, zipped
-from latent_lab.own_audio import bring_sounds
+from latent_lab.own_audio import bring_sounds, sound_notes
 from latent_lab.stage import Controls, Readout, Row, Scene, Sounds
 from latent_lab.stage.mount import stage
 from latent_lab.visitor import own_sounds
@@ -35,6 +35,8 @@ def show() -> None:
     )  # fmt: skip
     if job == MIX:
         bring_sounds()
+        if any("averaged into one" in note for note in sound_notes()):
+            say([f"To pull apart the sounds inside a stereo file, choose “{SEPARATE}” above."])
     else:
         label = "One file with several channels, or the files of all microphones at once"
         inbox("recording", label, take_recording)

@@ -7,9 +7,10 @@ import streamlit as st
 from latent_core import InputError
 from latent_lab.table import workspace
 from latent_lab.table.analysis import Analysis, analyse
-from latent_lab.table.form import Form, suggested_k
+from latent_lab.table.form import Form
 from latent_lab.table.inputs import show_inputs, show_problem
 from latent_lab.table.preview import show_heading, show_reading_notes
+from latent_lab.table.suggestion import suggested_k
 from latent_lab.table.tabs import show_tabs
 
 

@@ -4,9 +4,10 @@ from scipy.stats import norm
 from sklearn.decomposition import PCA, FactorAnalysis
 
 from latent_core import InputError
-from latent_lab.table import evidence, results
+from latent_lab.table import analysis, evidence, results
 from latent_lab.table.matrix import parallel_analysis_of_matrix, pca_of_matrix
 from latent_lab.table.settings import default_k
+from latent_lab.table.suggestion import suggest_k
 from tests.support.tables import analysed, survey
 
 ITEMS = list("abcdef")
@@ -66,7 +67,7 @@ def test_a_matrix_gives_what_its_rows_give():
     x = survey()[ITEMS]
     pca = pca_of_matrix(x.cov().to_numpy(), 2, standardize=False)
     assert np.allclose(pca.components, PCA(2).fit(x).components_)
-    of_rows = evidence.suggest_k(analysed(x)[1].data, None)
+    of_rows = suggest_k(analysed(x)[1].data, None)
     of_matrix = parallel_analysis_of_matrix(x.cov().to_numpy(), len(x))
     assert of_matrix.k == of_rows.k == 2
     assert np.allclose(of_matrix.thresholds, of_rows.thresholds)
@@ -90,6 +91,21 @@ def test_the_model_that_made_the_data_wins_the_comparison(truth, seed):
         x = frame[ITEMS].to_numpy()
         in_sample = norm.logpdf(x, x.mean(axis=0), x.std(axis=0)).sum(axis=1).mean()
         assert in_sample - 0.1 < found.log_likelihoods[0] < in_sample
+
+
+def test_filled_cells_and_so_the_first_components_do_not_change_with_k():
+    frame = survey(missing=0.1)
+    two, five = (analysed(frame, k=k)[1] for k in (2, 5))
+    assert np.allclose(two.scores(two.rows), five.scores(five.rows)[:, :2])
+
+
+def test_a_fit_that_would_take_minutes_is_refused_with_a_k_that_works(monkeypatch):
+    frame = survey(missing=0.1)
+    monkeypatch.setattr(analysis, "MOST_EM_WORK", frame.isna().any(axis=1).sum() * 6 * 2**2)
+    with pytest.raises(InputError, match="Choose k = 2 or less, or use complete rows only"):
+        analysed(frame, "FA", 3)
+    for model, k, only in [("FA", 2, False), ("FA", 3, True), ("PCA", 5, False)]:
+        assert len(analysed(frame, model, k, complete_only=only)[1].names) == k
 
 
 def test_default_k_draws_a_plane_and_keeps_fa_identified():

@@ -105,3 +105,9 @@ def test_the_report_states_its_methods_and_keeps_odd_text_as_text():
     assert all(json.loads(figure)["data"] for figure in figures)
     assert all("&lt;b&gt;x" in figure for figure in figures)
     assert not re.search(r"<b>x|<i>|var\(--", "".join(figures))
+
+
+def test_whole_numbers_are_saved_as_they_came():
+    frame = survey().assign(site=np.resize([101, 102], 150))
+    analysis = analysed(frame, columns=tuple("abcdef"))[1]
+    assert exports.scores_csv(analysis).splitlines()[1].split(b",")[3] == b"101"

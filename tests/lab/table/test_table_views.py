@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from latent_core import InputError
 from latent_lab.stage import Controls, wire
 from latent_lab.table import exports, views
+from latent_lab.table.evidence import BASELINE, FITS, Comparison
 from latent_lab.table.markup import listings_html, readings_html
+from latent_lab.table.readings import on_comparison
 from latent_lab.table.score_charts import MOST_POINTS
 from tests.support.tables import analysed, survey
 
@@ -89,3 +91,28 @@ def test_awkward_tables_give_every_view_or_a_refusal(model, n, d, k, missing, fl
         text = readings_html(view.readings) + listings_html(view.listings) + scenes[0].caption
         assert not re.search(r"\b(nan|inf)\b", text)
     assert exports.scores_csv(analysis).count(b"\n") == len(analysis.data.values) + 1
+
+
+def test_the_loadings_beside_the_scores_are_those_of_its_two_axes():
+    analysis = analysed(survey(), k=3)[1]
+    key = views.scores(analysis, None).draw(Controls({"axis1": "2"})).picture.panels[1]
+    rows = [analysis.data.columns.index(name) for name in key.layout["yaxis"]["ticktext"]]
+    assert np.array_equal(key.data[0]["z"], analysis.fit.loadings[np.ix_(rows, [0, 2])])
+
+
+def test_a_matrix_without_its_n_claims_no_parallel_analysis():
+    view = views.how_many(analysed(survey()[list("abcdef")].corr())[1])
+    assert view.readings[0].text.startswith("Kaiser's rule keeps 2 components")
+
+
+@pytest.mark.parametrize(
+    ("log_likelihoods", "verdict"),
+    [
+        ([-4.1, -4.05, -4.3, -4], "At this k, no model clearly"),
+        ([-9, -4.05, -4.1, -4], "ICA, PPCA and FA are too close to call."),
+        ([-9, -5, -4, -5], "FA predicts unseen rows best."),
+    ],
+)
+def test_a_comparison_names_a_winner_only_past_its_errors(log_likelihoods, verdict):
+    found = Comparison((BASELINE, *FITS), np.array(log_likelihoods), np.full(4, 0.1), 50, False, ())
+    assert on_comparison(found)[0].text.startswith(verdict)
