@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from latent_core.arrays import Array
+from latent_core.arrays import Array, Mask
 from latent_lab.stage import Axis, Frames, Image, Label, Mark, Picture, Points
 from latent_lab.stage.frames import Numbers, Text
 from latent_lab.stage.marks import Shape
@@ -27,7 +27,8 @@ def line_angle(vector: Array) -> float:
 
 def line(through: ArrayLike, along: Array, reach: float = 30) -> Array:
     """The ends (…×2×d) of a line that runs `reach` times `along` to each side."""
-    return np.stack([through - reach * along, through + reach * along], axis=-2)
+    centre = np.asarray(through, dtype=np.float64)
+    return np.stack([centre - reach * along, centre + reach * along], axis=-2)
 
 
 def curve(x: ArrayLike, y: ArrayLike) -> Array:
@@ -59,7 +60,8 @@ SHEET_FACES = np.array([[0, 1, 2], [0, 2, 3]])
 
 def sheet(centre: ArrayLike, first: Array, second: Array) -> Array:
     """The corners of centre ± first ± second, for a `Surface` with `SHEET_FACES`."""
-    return np.array([first + second, first - second, -first - second, second - first]) + centre
+    corners = np.array([first + second, first - second, -first - second, second - first])
+    return np.asarray(np.add(corners, centre), dtype=np.float64)
 
 
 def grouped_points(
@@ -67,7 +69,7 @@ def grouped_points(
 ) -> list[Mark]:
     """Up to four groups of points, told apart by colour and by shape."""
 
-    def members(chosen: ArrayLike) -> Numbers:
+    def members(chosen: Mask) -> Numbers:
         if isinstance(at, Frames):
             return Frames(at.over, np.compress(chosen, at.values, axis=-2))
         return np.compress(chosen, at, axis=0)

@@ -15,7 +15,7 @@ from latent_core.ica.signals import Signals, scattered
 from latent_core.ica.solver import solve
 from latent_core.ica.whitening import Whitening, fit_whitening, reciprocal
 from latent_core.moments import largest_entry_signs
-from latent_core.validation import Labels, as_matrix, check_k, column_labels
+from latent_core.validation import Labels, as_matrix, check_k, column_labels, column_names
 
 MIN_ROWS = 8
 MAX_SOURCES = 256
@@ -56,7 +56,7 @@ def fit_ica(x: ArrayLike, k: int | None = None, *, seed: int = 0) -> ICA:
         remarks.append(notes.on_outliers(outliers, set_aside=set_aside))
     if set_aside or rows is not everything:
         model = _standardized_on(data, model)
-    return replace(model, notes=(*remarks, *model.notes))
+    return replace(model, notes=(*remarks, *model.notes), column_names=column_names(x))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from latent_core.arrays import Array
 from latent_core.ica.likelihood import log_densities
-from latent_core.validation import as_matrix
+from latent_core.validation import as_matrix, check_column_order
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class ICA:
     source_sample: Array  # some rows of the sources, from which their densities are fitted
     noise_variances: Array  # (d) one variance, in each column's units; 0 for a constant column
     notes: tuple[str, ...]
+    column_names: tuple[str, ...] = ()  # if it was fitted to a DataFrame
 
     def transform(self, x: ArrayLike) -> Array:
         """The sources y = B(x − μ) (n×k). On the fitted data each has variance 1 (divisor n)."""
@@ -55,4 +56,5 @@ class ICA:
         return total
 
     def _centred(self, x: ArrayLike) -> Array:
+        check_column_order(x, self.column_names)
         return as_matrix(x, min_rows=1, columns=len(self.mean)) - self.mean

@@ -18,8 +18,8 @@ Side = Literal["centre", "left", "right", "above", "below"]
 class Mark:
     """`label` is written on the mark, `legend` above the panel, and `name` only helps tests.
 
-    The browser multiplies a flat mark's positions by `matrix` (2×2). One scrubber can then turn
-    what another one shapes, with no frame for each pair.
+    The browser multiplies a flat mark's positions by `matrix` (2×2), and then adds `shift`. One
+    scrubber can then turn what another one shapes, with no frame for each pair.
     """
 
     role: Role | Frames = "data"
@@ -28,6 +28,7 @@ class Mark:
     legend: Text = ""
     name: str = ""
     matrix: Numbers | None = None
+    shift: Numbers | None = None  # used only with `matrix`
 
 
 @dataclass(frozen=True)

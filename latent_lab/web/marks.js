@@ -149,10 +149,15 @@ export const PAINTERS = {
 /** @param {Part} mark */
 function multiplied(mark) {
   const [a, b, c, d] = flat(mark.matrix);
+  const [dx, dy] = mark.shift ? flat(mark.shift) : [0, 0];
   const copy = { ...mark };
   for (const field of ["at", "start", "end"].filter((each) => mark[each])) {
     const old = flat(mark[field]);
-    const data = Float32Array.from(old, (v, i) => (i % 2 ? c * old[i - 1] + d * v : a * v + b * old[i + 1]));
+    const data = new Float32Array(old.length);
+    for (let i = 0; i < old.length; i += 2) {
+      data[i] = a * old[i] + b * old[i + 1] + dx;
+      data[i + 1] = c * old[i] + d * old[i + 1] + dy;
+    }
     copy[field] = { kind: "Array", data };
   }
   return copy;

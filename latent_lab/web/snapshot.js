@@ -1,8 +1,8 @@
 /** The stage's picture as one PNG for slides: its panels, with their titles, legends and handles. */
 
+import { FittedCanvas } from "./canvas.js";
 import { element, saveFile } from "./dom.js";
 import { drawMark } from "./marks.js";
-import { Surface } from "./plane.js";
 import { loadPlotly } from "./plot.js";
 
 /** @import {Stage} from "./stage.js" */
@@ -71,7 +71,7 @@ export async function savePicture({ layout, theme }) {
   };
   graphs.forEach((graph, i) => paste(figures[i], graph));
   for (const canvas of layout.root.querySelectorAll("canvas")) {
-    Surface.of.get(canvas)?.atDensity(DENSITY, () => paste(canvas, canvas));
+    FittedCanvas.of.get(canvas)?.atDensity(DENSITY, () => paste(canvas, canvas));
   }
   for (const holder of layout.root.querySelectorAll(".title, .legend > span, .bar > :is(b, span)")) {
     copyText(context, holder);

@@ -1,8 +1,8 @@
 /** A list of tracks, each with a play button, a picture, a playhead and a download. */
 
+import { FittedCanvas } from "./canvas.js";
 import { button, element, setChildren, setText } from "./dom.js";
 import { rasterise } from "./image.js";
-import { Surface } from "./plane.js";
 import { player } from "./player.js";
 import { flat } from "./wire.js";
 
@@ -18,7 +18,7 @@ class TrackView {
     this.theme = stage.theme;
     this.track = track;
     const { title } = track;
-    this.surface = new Surface(() => this.draw());
+    this.surface = new FittedCanvas(() => this.draw());
     this.surface.canvas.ariaLabel = `${title}, drawn over time`;
     this.surface.canvas.onclick = ({ offsetX }) =>
       player.playFrom(this.track, (offsetX / this.surface.width) * this.track.sounds[0].seconds);

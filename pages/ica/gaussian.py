@@ -1,6 +1,7 @@
 """Turn a square and a disc, then melt the square until ICA can no longer find its angle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -58,11 +59,11 @@ class Morph:
 def morphed(kind: str, seed: int) -> Morph:
     gaussian = sources.draw(["gaussian"] * 2, N * (1 + TRIALS), seed=seed).reshape(-1, N, 2)
     samples = sources.bend(gaussian, kind, AMOUNTS)
-    clouds = np.array([whiten_without_turning(s) for s in samples[:, 0]])
+    whites = np.array([whiten_without_turning(s) for s in samples[:, 0]])
     return Morph(
-        clouds[:, :SHOWN].copy(),
+        whites[:, :SHOWN].copy(),
         sources.bend(CIRCLE, kind, AMOUNTS),
-        np.array([contrast_curve(s, -np.radians(ANGLES)) for s in clouds]),
+        np.array([contrast_curve(s, -np.radians(ANGLES)) for s in whites]),
         np.array([[angle_error(s) for s in fresh] for fresh in samples[:, 1:]]),
     )
 
@@ -71,53 +72,55 @@ def titles(kind: str) -> list[str]:
     return [KINDS[kind], *(f"{amount:.0%} Gaussian" for amount in AMOUNTS[1:])]
 
 
-def half(kind: str, data: Morph, mixing: Array, turn: Scrubber, morph: Scrubber | None) -> Column:
-    """A cloud above its contrast curve. Without `morph`, it is the Gaussian end."""
+def at_stage(values: Array, morph: Scrubber | None) -> Array | Frames:
+    """What the morph has reached. Without `morph`, it is the Gaussian end."""
+    return morph.each(values) if morph else values[-1]
 
-    def each(values: Array) -> Array | Frames:
-        return morph.each(values) if morph else values[-1]
 
-    name, ring = ("morphing" if morph else "Gaussian"), RING[kind]
-    mixings = turned_mixings(mixing, np.radians(ANGLES))
-    turned = turn.each(mixings)
-    guesses = direction(data.errors[..., None] + 90 * np.arange(4)).reshape(len(AMOUNTS), -1, 2)
-    marks: list[Mark] = [
-        Points(each(data.cloud), matrix=turned, size=1.9, opacity=0.7, name=f"{name} cloud"),
-        Path(each(data.outline), matrix=turned, role="ink", width=1.5, fill=0.06, legend="AR",
-             name=f"{name} AR"),
-        Path(each(data.outline), matrix=mixing, role="residual", dashed=True, width=2.5,
-             legend="A", name=f"{name} A"),
-        Segments(each(ring * guesses), each((ring + 0.4) * guesses), matrix=turned, role="model",
-                 width=2, opacity=0.6, legend="ICA’s guesses", name=f"{name} guesses"),
-        Arrow((0, 0), (1.35, 0), matrix=turned, role="truth", label="s₁"),
-        Arrow((0, 0), (0, 1.35), matrix=turned, role="truth", label="s₂"),
-        turn.handle((ring - 0.32) * mixings[:, :, 0], f"The {name} cloud", role="truth"),
-    ]  # fmt: skip
+def clouds(kind: str, data: Morph, mixing: Array, turn: Scrubber, morph: Scrubber) -> Picture:
+    """Both clouds share one panel, so that a phone too shows them side by side."""
+    ring, mixings = RING[kind], turned_mixings(mixing, np.radians(ANGLES))
     wide, tall = (ring + 0.45) * np.hypot(*mixing.T)
-    curves = curve(ANGLES, data.kurtosis)
+    guesses = direction(data.errors[..., None] + 90 * np.arange(4)).reshape(len(AMOUNTS), -1, 2)
+    marks: list[Mark] = []
+    for name, stage, across in (("morphing", morph, -1.1 * wide), ("Gaussian", None, 1.1 * wide)):
+        each, centre = partial(at_stage, morph=stage), np.array([across, 0])
+        turning: list[Mark] = [
+            Points(each(data.cloud), size=1.9, opacity=0.7, name=f"{name} cloud"),
+            Path(each(data.outline), role="ink", width=1.5, fill=0.06, legend="AR" * bool(stage),
+                 name=f"{name} AR"),
+            Segments(each(ring * guesses), each((ring + 0.4) * guesses), role="model", width=2,
+                     opacity=0.6, legend="ICA’s guesses" * bool(stage), name=f"{name} guesses"),
+            Arrow((0, 0), (1.35, 0), role="truth", label="s₁"),
+            Arrow((0, 0), (0, 1.35), role="truth", label="s₂"),
+        ]  # fmt: skip
+        title = stage.each(titles(kind)) if stage else name
+        marks += [
+            *(replace(mark, matrix=turn.each(mixings), shift=centre) for mark in turning),
+            Path(each(data.outline), matrix=mixing, shift=centre, role="residual", dashed=True,
+                 width=2.5, legend="A" * bool(stage), name=f"{name} A"),
+            Label((across, tall), title, side="above", role="ink", size=1.1),
+            turn.handle(centre + (ring - 0.32) * mixings[:, :, 0], f"The {name} cloud",
+                        role="truth"),
+        ]  # fmt: skip
+    return Picture(marks, Axis(-2.1 * wide, 2.1 * wide), Axis(-tall, 1.17 * tall), weight=2.7)
+
+
+def contrast(kind: str, data: Morph, turn: Scrubber, morph: Scrubber | None) -> Chart:
+    name, curves = ("morphing" if morph else "Gaussian"), curve(ANGLES, data.kurtosis)
     now = Frames((morph.name, turn.name), curves) if morph else turn.each(curves[-1])
-    contrast: list[Mark] = [
+    marks: list[Mark] = [
         Path([(0, -BAND), (180, -BAND), (180, BAND), (0, BAND)], role="muted", width=0, fill=0.22,
              name=f"{name} band"),
-        Label((90, BAND if kind == "laplace" else -BAND), "" if morph else "noise band",
+        Label((90, BAND if kind == "laplace" else -BAND), "" if morph else "Gaussian’s noise band",
               side="above" if kind == "laplace" else "below", role="muted"),
-        Path(each(curves), role="ink", name=f"{name} contrast"),
+        Path(at_stage(curves, morph), role="ink", name=f"{name} contrast"),
         Points(now, role="truth", size=6),
     ]  # fmt: skip
-    title = morph.each(titles(kind)) if morph else "Gaussian"
     degrees = Axis(0, 180, ticks=[(a, f"{a}°") for a in range(0, 181, 45)])
     low, high = min(data.kurtosis.min(), -BAND), max(data.kurtosis.max(), BAND)
     margin = 0.12 * (high - low)
-    return Column(
-        [
-            Picture(marks, Axis(-wide, wide), Axis(-tall, tall), title=title, weight=2.7),
-            Chart(
-                contrast,
-                degrees,
-                Axis(low - margin, high + margin, "kurtosis κ", ticks=TICKS[kind]),
-            ),
-        ]
-    )
+    return Chart(marks, degrees, Axis(low - margin, high + margin, "kurtosis κ", ticks=TICKS[kind]))
 
 
 def verdict(title: str, miss: float, height: float) -> str:
@@ -139,8 +142,9 @@ def draw(ui: Controls) -> Scene:
     misses = np.abs(data.errors).mean(axis=1)
     heights = np.abs(data.kurtosis).max(axis=1) / BAND
     products = [tex.matrix(each) for each in turned_mixings(mixing, np.radians(ANGLES))]
+    contrasts = [contrast(kind, data, turn, stage) for stage in (morph, None)]
     return Scene(
-        Row([half(kind, data, mixing, turn, morph), half(kind, data, mixing, turn, None)]),
+        Column([clouds(kind, data, mixing, turn, morph), Row(contrasts)]),
         caption=morph.each(list(map(verdict, titles(kind), misses, heights))),
         formula=[
             turn.each([rf"\truth{{AR={each}}}" for each in products]),

@@ -41,6 +41,13 @@ def test_a_and_ar_give_one_distribution_only_for_gaussians(kind, view):
     assert_allclose(drawn(melted.find("morphing cloud")), drawn(page.find("Gaussian cloud")))
 
 
+def test_the_square_and_the_disc_share_the_first_panel_side_by_side():
+    page = show("ica-gaussian")
+    square, disc = (page.find(f"{side} AR") for side in ("morphing", "Gaussian"))
+    assert {square.name, disc.name} <= {mark.name for mark in page.scene.picture.panels[0].marks}
+    assert (drawn(square) + square.shift)[:, 0].max() < (drawn(disc) + disc.shift)[:, 0].min()
+
+
 @each_case
 def test_the_contrast_follows_the_derivation_and_flattens(kind, seed):
     pages = [show("ica-gaussian", kind=kind, seed=seed, morph=m) for m in (0, 0.5, 1)]
