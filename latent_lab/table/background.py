@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,12 @@ ITEM = re.compile(r"[^\W\d]+[ _.]?\d+[a-z]?")
 CHANNEL = re.compile(r"[Xx]?(-?\d+(?:[.,]\d+)?) ?(?:nm|cm-1|Hz)?")
 
 
+class _Questionnaire(NamedTuple):
+    items: Mask
+    low: float  # the ends of the commonest scale
+    high: float
+
+
 def background_columns(table: Table) -> list[str]:
     """Coded groups, and whatever stands beside a spectrum or a questionnaire's ratings."""
     if table.kind != "rows":
@@ -35,10 +42,12 @@ def background_columns(table: Table) -> list[str]:
     beside = [name for name in names if not CHANNEL.fullmatch(name)]
     if len(names) - len(beside) >= max(FEWEST_CHANNELS, 0.8 * len(names)):
         return beside
+    scale = _questionnaire(table)
     found = {
         name
-        for j, (name, is_item) in enumerate(zip(names, _items(table), strict=True))
-        if not is_item or (GROUP_CODE.fullmatch(name) and are_codes(table.values[:, j]))
+        for j, name in enumerate(names)
+        if (scale and not scale.items[j])
+        or (GROUP_CODE.fullmatch(name) and are_codes(table.values[:, j]))
     }
     ages = set(filter(AGE.fullmatch, names))
     others = set(names) - found - ages
@@ -47,8 +56,8 @@ def background_columns(table: Table) -> list[str]:
     return [name for name in names if name in found] if len(names) - len(found) >= 2 else []
 
 
-def _items(table: Table) -> Mask:
-    """The ratings, if most columns are ratings and many share one scale. Otherwise every column."""
+def _questionnaire(table: Table) -> _Questionnaire | None:
+    """Most of its columns are ratings, and many of those share one scale."""
     d = len(table.columns)
     x = table.values[at_most(np.arange(len(table.values)), max(INSPECTED_CELLS // d, 20))]
     on_scale = np.isin(x, RATINGS)
@@ -60,9 +69,29 @@ def _items(table: Table) -> Mask:
     scales = Counter(zip(low[is_full_scale], high[is_full_scale], strict=True))
     sharing = max(scales.values(), default=0)  # counts are small whole numbers too, but share none
     if rated.mean() < 0.6 or sharing < max(FEWEST_ITEMS, rated.sum() / 3):
-        return np.ones(d, dtype=bool)
+        return None
     names_a_group = np.array([bool(GROUP_WORD.search(name)) for name in table.columns])
-    return np.asarray(rated & (is_full_scale | ~names_a_group))
+    return _Questionnaire(
+        rated & (is_full_scale | ~names_a_group), *max(scales, key=scales.__getitem__)
+    )
+
+
+def stray_answers(table: Table, chosen: tuple[str, ...]) -> list[str]:
+    """A warning if an item holds a few values far off the scale, such as 9 for "no answer"."""
+    if (scale := _questionnaire(table)) is None:
+        return []
+    is_far = (table.values < scale.low - 1) | (table.values > scale.high + 2)
+    is_rare = is_far.mean(axis=0) <= 0.1
+    suspects = scale.items & is_rare & is_far.any(axis=0) & np.isin(table.columns, chosen)
+    if not suspects.any():
+        return []
+    row = is_far[:, (first := suspects.argmax())].argmax()
+    return [
+        f"Most answers run from {scale.low:g} to {scale.high:g}, but some in "
+        f"{list_names([table.columns[j] for j in np.flatnonzero(suspects)])} do not, such as "
+        f"{table.values[row, first]:g} in row {table.row_numbers[row]}. They are fitted as they "
+        "are: if they mean “no answer”, blank them in the file."
+    ]
 
 
 def worded_answers(table: Table) -> list[str]:

@@ -1,7 +1,8 @@
 """How many components, which model, and which rows fit worst."""
 
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +25,9 @@ from latent_lab.table.results import Progress
 
 FOLDS = 5
 MOST_HELD_OUT_CELLS = 1_000_000
+MOST_COLUMNS, MOST_COLUMNS_WITH_GAPS = 2000, 200
+PLENTY_OF_ROWS = 2000
+MOST_SECONDS = 20  # of computing, while other visitors wait for their turn
 USUAL_K = 6
 COST_OF_GAPS = 5
 FEWEST_COMPARED_ROWS = 15
@@ -69,7 +73,10 @@ def validate_k(analysis: Analysis) -> CrossValidation:
 
     def compute(progress: Progress) -> CrossValidation:
         x = data.at(held_out_rows(data, analysis.rows))
-        return cross_validate(data.named(x / analysis.fit.spreads if standardise else x), model)
+        columns, notes = _held_out_columns(x, iterative=model == "fa")
+        named = data.named(x / analysis.fit.spreads if standardise else x).iloc[:, columns]
+        found = cross_validate(named, model)
+        return replace(found, notes=(*notes, *found.notes))
 
     key = ("validate", model, standardise, settings.complete_only)
     return data.results.get(key, compute, "Cross-validating k", slow=True)
@@ -103,30 +110,47 @@ def worst_rows(analysis: Analysis) -> WorstRows:
     return data.results.get(key, compute, "Measuring each row's misfit", slow=data.is_large)
 
 
+def _held_out_columns(x: Array, *, iterative: bool) -> tuple[Indices, list[str]]:
+    """Without a closed form, dozens of fits to a very wide table would take minutes."""
+    d = x.shape[1]
+    most = MOST_COLUMNS_WITH_GAPS if np.isnan(x).any() else MOST_COLUMNS if iterative else d
+    note = f"To be quick, this drew on a random {most:,} of the {d:,} columns."
+    return at_most(np.arange(d), most), [note] * (most < d)
+
+
 def _compare(data: Measurements, k: int, standardise: bool, progress: Progress) -> Comparison:
     # ICA takes no gaps, and all models must be scored on the same rows.
-    enough = len(data.complete_rows) >= max(FEWEST_COMPARED_ROWS, len(data.observed_rows) / 2)
+    needed = np.clip(len(data.observed_rows) / 2, FEWEST_COMPARED_ROWS, PLENTY_OF_ROWS)
+    enough = bool(len(data.complete_rows) >= needed)
     cost = max(k / USUAL_K, 1) * (1 if enough else COST_OF_GAPS)
     rows = held_out_rows(data, data.rows(complete_only=enough), cost)
     if len(rows) < FEWEST_COMPARED_ROWS:
         raise InputError(f"A comparison needs {FEWEST_COMPARED_ROWS} rows or more.")
     x = data.at(rows) / data.spreads(rows) if standardise else data.at(rows)
+    columns, notes = _held_out_columns(x, iterative=True)
+    x = x[:, columns]
     folds = np.random.default_rng(0).permutation(len(x)) % FOLDS
     training_sets = (x[folds != fold] for fold in range(FOLDS))
     varying = np.all([np.fmax.reduce(t) > np.fmin.reduce(t) for t in training_sets], axis=0)
     if varying.sum() < 2:
         raise InputError("Too few columns vary in every fold to compare the models.")
     x = x[:, varying]
-    notes = [] if varying.all() else [f"Columns that barely vary were left out: {sum(~varying)}."]
+    notes += [f"Columns that barely vary were left out: {sum(~varying)}."] * (not varying.all())
 
     scores = {BASELINE: np.empty(len(x))} | {name: np.empty(len(x)) for name in FITS}
     if np.isnan(x).any():
         del scores["ICA"]
         notes.append("ICA is left out: it needs complete rows, and there are too few.")
+    deadline = time.thread_time() + MOST_SECONDS
     for fold in range(FOLDS):
         training, held_out = x[folds != fold], x[folds == fold]
         for done, name in enumerate(list(scores)):
             progress((fold + done / (len(FITS) + 1)) / FOLDS)  # also where a visitor can stop it
+            if time.thread_time() > deadline:
+                raise InputError(
+                    f"Comparing the models at k = {k} takes too long on this table. "
+                    "Choose a smaller k or fewer columns."
+                )
             try:
                 scores[name][folds == fold] = _score(name, training, held_out, k)
             except InputError as error:

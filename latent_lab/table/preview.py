@@ -9,7 +9,7 @@ import streamlit as st
 
 from latent_core.io import Table
 from latent_core.io.notes import list_names
-from latent_lab.table.background import background_columns, worded_answers
+from latent_lab.table.background import background_columns, stray_answers, worded_answers
 from latent_lab.table.markup import Listing, Reading, doubts, listings_html, readings_html
 from latent_lab.table.readings import counted
 from latent_lab.table.workspace import Workspace
@@ -49,7 +49,7 @@ def show_reading_notes(workspace: Workspace, chosen: tuple[str, ...]) -> None:
     notes = [] if workspace.source.sample else list(table.notes)
     if background := [name for name in background_columns(table) if name not in chosen]:
         notes.insert(0, f"Left out as background: {list_names(background)} (see Choose columns).")
-    if warnings := worded_answers(table):
+    if warnings := worded_answers(table) + stray_answers(table, chosen):
         st.html(readings_html(doubts(warnings)))
     if notes:
         more = f"has {counted(len(notes) - MOST_NOTES, 'more note')}, and " * (

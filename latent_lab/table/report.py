@@ -11,6 +11,7 @@ from plotly.offline import get_plotlyjs
 
 from latent_lab.stage import Controls, Figure
 from latent_lab.table.analysis import Analysis
+from latent_lab.table.background import stray_answers, worded_answers
 from latent_lab.table.markup import Reading, doubts, listings_html, readings_html
 from latent_lab.table.preview import set_aside
 from latent_lab.table.readings import methods
@@ -37,7 +38,12 @@ def html_report(source: Source, analysis: Analysis, views: Mapping[str, View]) -
     table, name = analysis.data.table, MODEL_NAMES[analysis.settings.model]
     title = escape(f"{name[0].upper()}{name[1:]} of {source.name}")
     credit = [Reading(f"Source: {source.sample.credit}")] if source.sample else []
-    opening = [*methods(analysis), *doubts(analysis.notes), *map(Reading, table.notes), *credit]
+    warnings = [
+        *worded_answers(table),
+        *stray_answers(table, analysis.data.columns),
+        *analysis.notes,
+    ]
+    opening = [*methods(analysis), *doubts(warnings), *map(Reading, table.notes), *credit]
     body = (
         f"<h1>{title}</h1><p>Made with Latent Lab. Point at a figure to save it as SVG.</p>"
         f"<h2>Methods</h2>{readings_html(opening, links=False)}"

@@ -1,6 +1,5 @@
 """The rows, placed by their scores: on a plane, in space, or one after another."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -45,7 +44,8 @@ def score_plane(
     )  # fmt: skip
 
 
-def score_space(analysis: Analysis, shown: Sequence[int], colour: str | None) -> Figure:
+def score_space(analysis: Analysis, across: int, up: int, back: int, colour: str | None) -> Figure:
+    shown = [across, back, up]
     rows = at_most(analysis.rows, MOST_POINTS)
     traces = _points(analysis.data.table, rows, analysis.scores(rows)[:, shown], colour)
     scene: dict[str, Any] = {

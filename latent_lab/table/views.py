@@ -14,7 +14,7 @@ from latent_lab.stage import Controls, Panel, Row, Scene
 from latent_lab.table import column_charts, evidence, evidence_charts, listings, readings
 from latent_lab.table.analysis import Analysis
 from latent_lab.table.background import channel_positions
-from latent_lab.table.column_charts import MOST_CURVES, MOST_NAMED, SALIENT
+from latent_lab.table.column_charts import MOST_CURVES, MOST_IN_KEY, MOST_NAMED, SALIENT
 from latent_lab.table.markup import Listing, Reading, doubts
 from latent_lab.table.score_charts import (
     LONGEST_ARROW_NAME,
@@ -41,13 +41,13 @@ class View:
 
 
 def scores(analysis: Analysis, colour: str | None) -> View:
-    k, n = len(analysis.names), len(analysis.rows)
+    k, n, columns = len(analysis.names), len(analysis.rows), analysis.data.columns
     names = {str(j): name for j, name in enumerate(analysis.names)}
     kinds = {"plane": "2-D", **({"space": "3-D"} if k > 2 else {}), "rows": "By row"}
 
     def draw(ui: Controls) -> Scene:
         kind = ui.choice("view", "View", kinds) if k > 1 else "rows"
-        axes = {"plane": ("Across", "Up"), "space": ("Across", "Back", "Up"), "rows": ()}[kind]
+        axes = {"plane": ("Across", "Up"), "space": ("Across", "Up", "Back"), "rows": ()}[kind]
         shown = [
             int(ui.choice(f"axis{j}", label, names, str(j), menu=True)) if k > len(axes) else j
             for j, label in enumerate(axes)
@@ -59,13 +59,15 @@ def scores(analysis: Analysis, colour: str | None) -> View:
         if kind == "plane":
             arrows = ui.toggle("biplot", "Biplot")
             picture = score_plane(analysis, shown[0], shown[1], colour, arrows=arrows)
+            caption += " Each point is a row."
             if ui.toggle("key", "Loadings", True):
                 key = column_charts.axes_key(analysis, shown)
                 picture = Row([replace(picture, weight=1.6), key])
-            caption += " Each point is a row."
+                is_cut = len(columns) > MOST_IN_KEY and channel_positions(columns) is None
+                caption += f" The {MOST_IN_KEY} columns that load most are listed." * is_cut
             caption += " Arrows are the main loadings, stretched." * arrows
         elif kind == "space":
-            picture = score_space(analysis, shown, colour)
+            picture = score_space(analysis, shown[0], shown[1], shown[2], colour)
             caption += " Each point is a row. Drag to turn them."
         else:
             picture = score_tracks(analysis, colour)
@@ -75,7 +77,6 @@ def scores(analysis: Analysis, colour: str | None) -> View:
             caption += f" {which} {MOST_POINTS:,} rows are drawn; all {n:,} were fitted."
         return Scene(picture, caption=caption)
 
-    columns = analysis.data.columns
     has_room = len(columns) <= MOST_ARROWS and max(map(len, columns)) <= LONGEST_ARROW_NAME
     plane = {"key": "0", "biplot": str(int(has_room))}
     by_row = [{"view": "rows"}] * (analysis.settings.model == "ICA" and k > 1)

@@ -107,6 +107,12 @@ def test_a_multichannel_wav_is_separated_compared_and_downloaded(visit):
     assert match_sources(np.column_stack(outputs), sounds).correlations.min() > 0.999
 
 
+def test_a_stereo_file_brought_to_mix_is_pointed_to_the_other_job(visit):
+    page = visit("your-audio")
+    upload(page, wav("party.wav", party()[0]))
+    expect(page.get_by_text("inside a stereo file, choose")).to_be_visible(**WAIT)
+
+
 def test_a_recorded_voice_is_mixed_and_unmixed(visit):
     page = visit("your-audio", permissions=["microphone"])
     page.get_by_role("button", name="Record", exact=True).click()

@@ -110,6 +110,13 @@ def test_another_sheet_can_be_chosen(page):
     assert "book.xlsx 20 rows" in page.set("Sheet", "second").text
 
 
+def test_a_questionnaire_opens_on_its_ratings_and_the_rest_can_be_brought_back(page):
+    items = survey()[list("abcdef")].rank(pct=True).mul(5).apply(np.ceil)
+    page.upload(as_csv(items.assign(Duration=survey()["f"].mul(60).round())))
+    assert "6 of 7 measurements Left out as background: “Duration”" in page.text
+    assert "150 rows, 7 measurements" in page.set("Leave out", []).text
+
+
 def test_pasted_cells_are_read_and_bad_ones_stay_in_their_box(page):
     page.set("Cells copied", "just words").press("Read these cells")
     assert page.widget("Cells copied").value == "just words"

@@ -126,3 +126,19 @@ def test_results_are_computed_once_and_bounded():
     for key in "abcdea":
         get(key, results.MOST_BYTES // 8)
     assert computed.count("a") == 2
+
+
+def test_held_out_evidence_on_a_very_wide_table_says_that_it_was_thinned(monkeypatch):
+    monkeypatch.setattr(evidence, "MOST_COLUMNS_WITH_GAPS", 4)
+    found = analysed(survey(60, missing=0.3), "PPCA")[1]
+    for notes in (
+        evidence.validate_k(found).notes,
+        evidence.compare_models(found.data, 1, True).notes,
+    ):
+        assert "a random 4 of the 6 columns" in notes[0]
+
+
+def test_a_comparison_gives_up_its_turn_in_time(monkeypatch):
+    monkeypatch.setattr(evidence, "MOST_SECONDS", -1)
+    with pytest.raises(InputError, match="Choose a smaller k"):
+        evidence.compare_models(analysed(survey())[1].data, 2, True)

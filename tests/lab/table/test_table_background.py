@@ -3,7 +3,12 @@ import pandas as pd
 import pytest
 
 from latent_core.io import read_table
-from latent_lab.table.background import background_columns, default_colour, worded_answers
+from latent_lab.table.background import (
+    background_columns,
+    default_colour,
+    stray_answers,
+    worded_answers,
+)
 from latent_lab.table.workspace import SAMPLES, open_sample
 from tests.support.tables import as_csv, survey
 
@@ -65,3 +70,13 @@ def test_answers_in_words_are_not_dropped_in_silence():
     frame = ratings(rng).map(words.get).assign(age=rng.integers(18, 70, 120), kg=rng.random(120))
     (warning,) = worded_answers(read(frame))
     assert warning.startswith("12 columns hold answers in words")
+
+
+@pytest.mark.parametrize("code", [9, 55, -9])
+def test_a_code_far_off_the_scale_is_named_with_its_row(code):
+    frame = ratings(np.random.default_rng(0))
+    assert not stray_answers(read(frame), tuple(frame))
+    frame.iloc[7, 2] = code
+    (warning,) = stray_answers(read(frame), tuple(frame))
+    assert f"part 2” do not, such as {code} in row 9." in warning
+    assert not stray_answers(read(frame), tuple(frame)[3:])
