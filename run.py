@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("Latent Lab needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         install("[test]")
-        command = ["pytest", "--numprocesses=2", *arguments[1:]]
+        command = ["pytest", "--numprocesses=2", "--dist=worksteal", *arguments[1:]]
     else:
         install("")
         command = ["latent_lab.launcher", *arguments]

@@ -377,3 +377,9 @@ def test_on_gaussian_data_the_likelihood_is_probabilistic_pca_s():
     expected = PCA(2).fit(x[:4000]).score(x[4000:])
     held_out = fit_ica(x[:4000], 2).row_log_likelihoods(x[4000:])
     assert held_out.mean() == pytest.approx(expected, abs=0.01)
+
+
+def test_a_frame_with_its_columns_in_another_order_is_refused():
+    frame = pd.DataFrame(np.random.default_rng(0).laplace(size=(300, 3)), columns=list("abc"))
+    with pytest.raises(InputError, match="Column 2 is “c”"):
+        fit_ica(frame).transform(frame[list("acb")])
