@@ -1,6 +1,6 @@
 """Input to paint, and first paint, beside the stock page: python -m benchmarks.latency [ADDRESS …].
 
-Times run from the browser's own stamp on a real key press or click to the end of the frame that
+Times run from the browser's own stamp on a real key press, drag or click to the end of the frame that
 shows the answer. A page with a 3-D picture is set against the stock page in 3-D.
 """
 
@@ -12,7 +12,7 @@ from latent_lab.course import COURSE
 from tests.support.browser import chromium, open_tab, settle
 from tests.support.server import serving
 
-ROUNDS = 8
+ROUNDS = 12
 WATCH = """
 window.picture = () => document.querySelector('[data-painted]')?.dataset.painted
     ?? document.querySelector('.gtitle')?.textContent;
@@ -22,7 +22,7 @@ window.nextPaint = (before) => new Promise((resolve) => {
     requestAnimationFrame(check);
 });
 window.firstPaint = nextPaint(undefined);
-for (const kind of ['keydown', 'pointerup']) addEventListener(kind, (event) => {
+for (const kind of ['keydown', 'pointermove', 'pointerup']) addEventListener(kind, (event) => {
     window.answered = nextPaint(picture()).then((time) => time - event.timeStamp);
 }, true);
 """
@@ -68,7 +68,7 @@ def stock(browser, url):
 
     def click(turn):
         page.wait_for_timeout(400)
-        page.mouse.click(box["x"] + box["width"] * (0.3 + 0.07 * turn), y)
+        page.mouse.click(box["x"] + box["width"] * (0.3 + 0.05 * turn), y)
 
     answer = response(page, click)
     page.context.close()
@@ -84,6 +84,28 @@ def controls(page):
         yield f"handle {each.get_attribute('data-handle')}", each
 
 
+def stepped(page, slider):
+    """One stop away and back again, so that every press changes something."""
+    slider.focus()
+    at_end = slider.evaluate("input => input.value === input.max")
+    keys = ["ArrowRight", "ArrowLeft"][:: -1 if at_end else 1]
+    return response(page, lambda turn: page.keyboard.press(keys[turn % 2]))
+
+
+def dragged(page, handle):
+    """To and fro, towards the middle of its panel, with the button held."""
+    box, panel = handle.bounding_box(), handle.locator("..").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    dx = 60 if x < panel["x"] + panel["width"] / 2 else -60
+    dy = 45 if y < panel["y"] + panel["height"] / 2 else -45
+    page.mouse.move(x, y)
+    page.mouse.down()
+    time = response(page, lambda turn: page.mouse.move(*((x, y) if turn % 2 else (x + dx, y + dy))))
+    page.mouse.up()
+    settle(page)
+    return time
+
+
 def ours(browser, url, name, peers):
     page, first = first_paint(browser, url)
     settle(page)
@@ -91,11 +113,7 @@ def ours(browser, url, name, peers):
     peer_first, peer_answer = peers[view]
     print(f"{name:<26}{view}  first paint {first:5.0f} ms, {first / peer_first:.2f} of stock")
     for label, control in controls(page):
-        control.focus()
-        # Always away from the nearer end, then back, so that every press changes something.
-        at_end = control.evaluate("input => input.max && input.value === input.max")
-        keys = ["ArrowRight", "ArrowLeft"][:: -1 if at_end else 1]
-        time = response(page, lambda turn, keys=keys: page.keyboard.press(keys[turn % 2]))
+        time = (dragged if label.startswith("handle") else stepped)(page, control)
         print(f"    {label:<27}{time:5.0f} ms {peer_answer / time:5.1f}x sooner", flush=True)
     page.context.close()
 
