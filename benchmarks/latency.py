@@ -1,7 +1,7 @@
 """Input to paint, and first paint, beside the stock page: python -m benchmarks.latency [ADDRESS …].
 
-Times run from the browser's own stamp on a real key press, drag or click to the end of the frame that
-shows the answer. A page with a 3-D picture is set against the stock page in 3-D.
+Times run from the browser's own stamp on a real key press, drag or click to the end of the frame
+that shows the answer. A page with a 3-D picture is set against the stock page in 3-D.
 """
 
 import sys

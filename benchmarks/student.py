@@ -35,7 +35,7 @@ class Student(Session):
             raise RuntimeError("the answer is to another request")
 
     async def act(self, rng):
-        """Work one of the controls that Python answers. Scrubbers never reach the server."""
+        """Work any one control. A scrubber needs no server, but is sent here all the same."""
         moves = list(self.moves(rng))
         await self.ask(**moves[rng.integers(len(moves))] if moves else {})
 
@@ -68,7 +68,7 @@ class Student(Session):
             yield {handle["control"]: f"{at[0]:.4g},{at[1]:.4g}"}
         for control in self.answer["controls"]:
             name, kind = control["name"], control["kind"]
-            if kind == "slider":
+            if kind in ("slider", "scrubber"):
                 yield {name: f"{rng.choice(self.numbers(control['values'])):.6g}"}
             elif kind == "choice":
                 yield {name: str(rng.choice([key for key, _ in control["options"]]))}

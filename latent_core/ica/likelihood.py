@@ -38,8 +38,9 @@ def _log_density(y: Array, sample: Array, sharpness: float, centre: float) -> Ar
 
     def loss_and_gradient(parameters: Array) -> tuple[float, Array]:
         log_masses = log_weights - parameters @ at_nodes
-        log_total = logsumexp(log_masses)
-        expected = at_nodes @ np.exp(log_masses - log_total)
+        largest = log_masses.max()
+        masses = np.exp(log_masses - largest)
+        log_total, expected = largest + np.log(masses.sum()), at_nodes @ masses / masses.sum()
         return float(parameters @ observed + log_total), observed - expected
 
     bounds = [(SMALLEST_SLOPE, _LARGEST_SLOPE), (-1e3, 1e3), (-1e3, 1e3)]

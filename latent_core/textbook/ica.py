@@ -2,6 +2,7 @@
 
 Rows of x (n×d) are samples, so y = x @ B.T. Each `*_step` returns the next B, and `iterate` or
 `by_sample` repeats one, yielding every B. The data must have mean 0; `whiten` sees to that.
+The steps with a learning rate also take a stack of Bs and rates, to try many rates at once.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -10,12 +11,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from latent_core.arrays import Array
+from latent_core.arrays import Array, Mask
 from latent_core.errors import InputError
 from latent_core.moments import eigen_descending, mean_and_covariance
 from latent_core.textbook.ica_densities import FLAT, PEAKED, SIGMOID, Density
 
 Step: TypeAlias = Callable[[Array, Array], Array]  # (B, data) to the next B
+Rate: TypeAlias = float | Array
 
 _RUNAWAY = 1e12
 
@@ -45,20 +47,21 @@ def gradient(B: Array, x: Array, density: Density = SIGMOID) -> Array:
     return density.score(x @ B.T).T @ x / len(x) + np.linalg.inv(B).T
 
 
-def bell_sejnowski_step(B: Array, x: Array, alpha: float, density: Density = SIGMOID) -> Array:
+def bell_sejnowski_step(B: Array, x: Array, alpha: Rate, density: Density = SIGMOID) -> Array:
     """Learn from one sample x (d). With the sigmoid g, the score is 1 − 2g."""
-    return B + alpha * (np.outer(density.score(B @ x), x) + np.linalg.inv(B).T)
+    uphill: Array = np.multiply.outer(density.score(B @ x), x) + np.linalg.inv(B).mT
+    return B + alpha * uphill
 
 
-def step_without_determinant(B: Array, x: Array, alpha: float, density: Density = SIGMOID) -> Array:
+def step_without_determinant(B: Array, x: Array, alpha: Rate, density: Density = SIGMOID) -> Array:
     """Bell and Sejnowski's step without B⁻ᵀ. Nothing then stops B from shrinking to 0."""
-    return B + alpha * np.outer(density.score(B @ x), x)
+    return np.asarray(B + alpha * np.multiply.outer(density.score(B @ x), x))
 
 
-def natural_gradient_step(B: Array, x: Array, alpha: float, density: Density = SIGMOID) -> Array:
+def natural_gradient_step(B: Array, x: Array, alpha: Rate, density: Density = SIGMOID) -> Array:
     """Step along the gradient times BᵀB, which needs no inverse. Uses every row of x."""
-    y = x @ B.T
-    return B + alpha * (np.eye(len(B)) + density.score(y).T @ y / len(y)) @ B
+    y = x @ B.mT
+    return B + alpha * (B + density.score(y).mT @ y @ B / len(x))
 
 
 def is_peaked(y: Array) -> Array:
@@ -103,6 +106,12 @@ def by_sample(step: Step, B: Array, samples: Iterable[Array]) -> Iterator[Array]
     yield B
     for sample in samples:
         B = step(B, sample)
-        if not np.abs(B).max() < _RUNAWAY or np.linalg.det(B) == 0:
+        if not is_usable(B):
             return
         yield B
+
+
+def is_usable(B: Array) -> Mask:
+    """Whether B, or each of a stack, has neither run away nor turned singular."""
+    with np.errstate(all="ignore"):
+        return np.asarray((np.abs(B).max(axis=(-2, -1)) < _RUNAWAY) & (np.linalg.det(B) != 0))

@@ -1,16 +1,15 @@
 """Several ways of learning B from the same white data, all starting at B = I."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 
 from latent_core.arrays import Array
 from latent_core.textbook.ica import (
     bell_sejnowski_step,
-    by_sample,
     fastica_step,
+    is_usable,
     iterate,
     natural_gradient_step,
     step_without_determinant,
@@ -20,18 +19,30 @@ from latent_core.textbook.ica_densities import SIGMOID
 FASTICA_STEPS = 15
 
 
-def runners(x: Array, alpha: float, rng: np.random.Generator) -> dict[str, Iterator[Array]]:
-    """Each rule's iterates. FastICA uses all of x in every step; the others use one row."""
+def runners(x: Array, rates: Sequence[float], rng: np.random.Generator) -> dict[str, list[Array]]:
+    """Each rule's iterates at each rate. FastICA uses all of x in every step; the others one row."""
     start, shuffled = np.eye(x.shape[1]), rng.permutation(x)
-    plain = partial(bell_sejnowski_step, alpha=alpha)
-    turns = iterate(fastica_step, start, x, FASTICA_STEPS)
+    turns = islice(iterate(fastica_step, start, x, FASTICA_STEPS), 1, None)
     return {
-        "shuffled": by_sample(plain, start, shuffled),
-        "ordered": by_sample(plain, start, x),
-        "nodet": by_sample(partial(step_without_determinant, alpha=alpha), start, shuffled),
-        "natural": by_sample(partial(natural_gradient_step, alpha=alpha), start, shuffled[:, None]),
-        "fastica": chain([start], (at_best_scale(B, x) for B in islice(turns, 1, None))),
+        "shuffled": side_by_side(bell_sejnowski_step, shuffled, rates),
+        "ordered": side_by_side(bell_sejnowski_step, x, rates),
+        "nodet": side_by_side(step_without_determinant, shuffled, rates),
+        "natural": side_by_side(natural_gradient_step, shuffled[:, None], rates),
+        "fastica": [np.array([start, *(at_best_scale(B, x) for B in turns)])] * len(rates),
     }
+
+
+def side_by_side(
+    step: Callable[[Array, Array, Array], Array], samples: Array, rates: Sequence[float]
+) -> list[Array]:
+    """What `by_sample` would yield from B = I at each rate, in one pass over the samples."""
+    alpha = np.reshape(rates, (-1, 1, 1))
+    path = [np.tile(np.eye(samples.shape[-1]), (len(rates), 1, 1))]
+    with np.errstate(all="ignore"):  # a run that overflows is cut short below
+        for sample in samples:
+            path.append(step(path[-1], sample, alpha))
+    runs = np.stack(path, axis=1)
+    return [run[np.logical_and.accumulate(is_usable(run))] for run in runs]
 
 
 def at_best_scale(B: Array, x: Array) -> Array:
@@ -47,3 +58,13 @@ def snapshots(iterates: Iterable[Array], steps: Iterable[int]) -> tuple[Array, i
     path = list(iterates)
     taken = len(path) - 1
     return np.array([path[min(step, taken)] for step in steps]), taken
+
+
+def likelihoods(path: Array, x: Array) -> Array:
+    """`log_likelihood` at each B of a path. Single precision is ample for a chart, and quicker."""
+    y = path.reshape(-1, x.shape[1]).astype(np.float32) @ x.T.astype(np.float32)
+    size = np.abs(y)
+    sources = -(size + 2 * np.log(1 + np.exp(-np.minimum(size, 40)))).mean(axis=1)  # log g′(y)
+    return np.asarray(
+        sources.reshape(len(path), -1).sum(axis=1) + np.linalg.slogdet(path).logabsdet
+    )

@@ -54,16 +54,15 @@ def coefficients(kinds: tuple[str, ...], memory: str) -> list[float]:
     return [coefficient_for(*pair) for pair in zip(kinds, AUTOCORRELATIONS[memory], strict=True)]
 
 
-@shared(96)
-def trials(kinds: tuple[str, ...], memory: str, method: str, seed: int) -> tuple[Array, Array]:
-    """BA (trials×sizes×3×3) and each source's SIR (trials×sizes×3)."""
+@shared(2048)
+def trial(kinds: tuple[str, ...], memory: str, method: str, number: int) -> tuple[Array, Array]:
+    """BA (sizes×3×3) and each source's SIR (sizes×3)."""
 
     def unmix(x: Array) -> Array:
         return fit_ica(x).unmixing if method == "shape" else separate_by_lag(x)[0]
 
-    seeds = range(2 * TRIALS * seed, 2 * TRIALS * (seed + 1), 2)
-    found = [global_matrices(unmix, kinds, coefficients(kinds, memory), SIZES, i) for i in seeds]
-    return np.array(found), np.array([[sir_db(g) for g in trial] for trial in found])
+    found = global_matrices(unmix, kinds, coefficients(kinds, memory), SIZES, 2 * number)
+    return found, np.array([sir_db(g) for g in found])
 
 
 def recipe(j: int, weights: Array) -> str:
@@ -78,7 +77,9 @@ def draw(ui: Controls) -> Scene:
     method = ui.choice("method", "Separate by", METHODS)
 
     kinds = ("uniform", "laplace", "skewed")[: 3 - count] + ("gaussian",) * count
-    found, sir = trials(kinds, memory, method, ui.seed)
+    # A new sample replaces the oldest trial.
+    trials = [trial(kinds, memory, method, ui.seed + i) for i in range(TRIALS)]
+    found, sir = (np.array(each) for each in zip(*trials, strict=True))
     pooled = pooled_db(sir)
     middle = sir.min(axis=2).argsort(axis=0)[TRIALS // 2]
     typical = found[middle, range(len(SIZES))]

@@ -1,12 +1,13 @@
 """Learn B one sample at a time, listen at any step, and race five rules."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from latent_core.arrays import Array
 from latent_core.textbook import ica
-from latent_core.textbook.ica_race import runners, snapshots
+from latent_core.textbook.ica_race import likelihoods, runners, snapshots
 from latent_lab import tex
 from latent_lab.figures import curve
 from latent_lab.own_audio import bring_sounds
@@ -69,20 +70,24 @@ class Run:
     taken: int
 
 
-def race(party: Party, rng: np.random.Generator, alpha: float) -> tuple[Duet, dict[str, Run]]:
+Race: TypeAlias = tuple[Duet, dict[float, dict[str, Run]]]
+
+
+def race(party: Party, rng: np.random.Generator) -> Race:
+    """Every rule at every rate, so that the slider for α has nothing to wait for."""
     duet = Duet.of(party.s[np.linspace(0, len(party.s) - 1, UPDATES, dtype=int)], rng)
-    runs = {}
-    for rule, iterates in runners(duet.white, alpha, rng).items():
-        path, taken = snapshots(iterates, STEPS)
-        likelihood = np.array([ica.log_likelihood(B, duet.white) for B in path])
-        runs[rule] = Run(path, likelihood, duet.sir(path), taken)
+    runs: dict[float, dict[str, Run]] = {alpha: {} for alpha in RATES}
+    for rule, paths in runners(duet.white, RATES, rng).items():
+        for alpha, iterates in zip(RATES, paths, strict=True):
+            path, taken = snapshots(iterates, STEPS)
+            runs[alpha][rule] = Run(path, likelihoods(path, duet.white), duet.sir(path), taken)
     return duet, runs
 
 
-@shared(24)
-def race_of_voices(seed: int, alpha: float) -> tuple[Duet, dict[str, Run]]:
+@shared(32)
+def race_of_voices(seed: int) -> Race:
     rng = np.random.default_rng(seed)
-    return race(two_voices(rng), rng, alpha)
+    return race(two_voices(rng), rng)
 
 
 def draw(ui: Controls) -> Scene:
@@ -91,11 +96,12 @@ def draw(ui: Controls) -> Scene:
     rule = ui.choice("rule", "Follow", {key: name for key, (name, _, _) in RULES.items()})
     if (own := own_sounds()) and ui.toggle("own", "Use your own sounds", True):
         party = party_of(("own1", "own2" if len(own.names) > 1 else "english"))
-        if own.results.get("race for") != (ui.seed, alpha):
-            own.results.update({"race": race(party, ui.rng(), alpha), "race for": (ui.seed, alpha)})
-        duet, runs = own.results["race"]
+        if own.results.get("race for") != ui.seed:
+            own.results.update({"race": race(party, ui.rng()), "race for": ui.seed})
+        duet, by_rate = own.results["race"]
     else:
-        party, (duet, runs) = two_voices(ui.rng()), race_of_voices(ui.seed, alpha)
+        party, (duet, by_rate) = two_voices(ui.rng()), race_of_voices(ui.seed)
+    runs = by_rate[alpha]
     run, (_, role, update) = runs[rule], RULES[rule]
 
     marks: list[Mark] = [Points(duet.white[::5], size=1.8, opacity=0.35)]

@@ -35,19 +35,24 @@ FRAME = HALF * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 CLEAR_DB = 15
 
 
-@shared(48)
-def trials(world: str, sigma: float, n: int, seed: int) -> tuple[Array, list[dict[str, Outcome]]]:
-    """The first trial's z, and every trial's outcomes. The true axes take evenly spread turns."""
+def trial(world: str, sigma: float, n: int, number: int) -> tuple[Array, dict[str, Outcome]]:
+    """z and each model's outcome. Over any TRIALS in a row, the true axes turn evenly."""
     kind = "uniform" if world == "sources" else "gaussian"
     noise = sigma * (LOUDNESS if world == "unequal" else np.ones(6))
-    tables = [
-        simulate(kind, noise, np.radians(35 + 90 * i / TRIALS), NEW_ROWS + n, seed * TRIALS + i)
-        for i in range(TRIALS)
-    ]
-    return tables[0][0][:SHOWN].copy(), [
-        {name: replace(o, scores=o.scores[:SHOWN].copy()) for name, o in judge_models(*t).items()}
-        for t in tables
-    ]
+    angle = np.radians(35 + 90 * (7 * number % TRIALS) / TRIALS)
+    z, x = simulate(kind, noise, angle, NEW_ROWS + n, number)
+    outcomes = judge_models(z, x).items()
+    return z[:SHOWN].copy(), {m: replace(o, scores=o.scores[:SHOWN].copy()) for m, o in outcomes}
+
+
+shown_trial = shared(256)(trial)
+
+
+@shared(4096)
+def scores(world: str, sigma: float, n: int, number: int) -> Array:
+    """Signal, separation and held-out log-likelihood (3×models)."""
+    outcomes = trial(world, sigma, n, number)[1].values()
+    return np.array([(o.signal, o.separation, o.log_likelihood) for o in outcomes]).T
 
 
 def cloud(name: str, outcome: Outcome, quadrants: Array, centre: Array) -> list[Mark]:
@@ -97,14 +102,12 @@ def lesson(world: str, signal: Array, separation: Array) -> str:
 
 def draw(ui: Controls) -> Scene:
     world = ui.choice("world", "How the data arise", WORLDS, "sources")
-    sigma = ui.slider("noise", "Noise σ", np.arange(2, 9) / 10, 0.3)
-    n = int(ui.slider("n", "Rows to learn from", (30, 60, 120, 250, 500, 1000, 2000), 500))
-    z, outcomes = trials(world, sigma, n, ui.seed)
-
-    signal, separation, held_out = (
-        np.array([[getattr(trial[name], score) for name in MODELS] for trial in outcomes])
-        for score in ("signal", "separation", "log_likelihood")
-    )
+    sigma = ui.slider("noise", "Noise σ", (0.2, 0.3, 0.5, 0.8), 0.3)
+    n = int(ui.slider("n", "Rows to learn from", (30, 120, 500, 2000), 500))
+    z, outcomes = shown_trial(world, sigma, n, ui.seed)
+    # A new sample replaces the oldest trial. Under a moving hand, the shown one must do.
+    numbers = range(ui.seed, ui.seed + (1 if ui.dragging else TRIALS))
+    signal, separation, held_out = np.stack([scores(world, sigma, n, i) for i in numbers], axis=1)
     gain = held_out - held_out[:, [MODELS.index("PPCA")]]
     pick = simplest_good_model(dict(zip(MODELS, np.median(gain, axis=0), strict=True)))
     best = MODELS[np.nanargmax(np.median(gain, axis=0))]
@@ -114,7 +117,7 @@ def draw(ui: Controls) -> Scene:
     clouds = [
         mark
         for name, centre in zip(MODELS, centres, strict=True)
-        for mark in cloud(name, outcomes[0][name], quadrants, centre)
+        for mark in cloud(name, outcomes[name], quadrants, centre)
     ]
     reach = Axis(-2 * HALF - 0.15, 2 * HALF + 0.15)
     scorecard = [

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -59,3 +61,20 @@ def test_the_best_scale_is_the_numeric_maximum_of_the_likelihood():
 def test_a_run_that_has_ended_stays_put():
     path, taken = ica_race.snapshots((np.full((1, 1), i) for i in range(4)), [0, 2, 9])
     assert (path.ravel().tolist(), taken) == ([0, 2, 3], 3)
+
+
+@pytest.mark.parametrize("step", [ica.bell_sejnowski_step, ica.step_without_determinant])
+def test_rates_side_by_side_match_rates_one_at_a_time(step):
+    x, rates = np.random.default_rng(0).laplace(size=(150, 2)), (0.001, 0.02)
+    for alpha, path in zip(rates, ica_race.side_by_side(step, x, rates), strict=True):
+        alone = list(ica.by_sample(partial(step, alpha=alpha), np.eye(2), x))
+        np.testing.assert_allclose(path, alone, atol=1e-12)
+        exact = [ica.log_likelihood(B, x) for B in path]
+        np.testing.assert_allclose(ica_race.likelihoods(path, x), exact, atol=1e-5)
+
+
+def test_a_rate_that_runs_away_leaves_the_others_running():
+    x = 3 * np.random.default_rng(0).laplace(size=(400, 1, 2))
+    calm, wild = ica_race.side_by_side(ica.natural_gradient_step, x, (0.001, 5))
+    assert len(wild) < len(calm) == 401
+    assert np.isfinite(wild).all()
