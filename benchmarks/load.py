@@ -58,17 +58,22 @@ async def lesson(kind, port, count, seconds):
                     times[address].append(time.monotonic() - began)
 
     errors = await together(count, visit)
+    slowest = sorted(times, key=lambda address: -np.mean(times[address]))[:5] if count > 20 else ()
+    for address in slowest:
+        report(f"  {address}", times[address])
     return [each for page in times.values() for each in page], errors
 
 
 async def class_at_work(server, minutes):
     with serving_stock() as stock:
+        async with StockStudent(stock.port) as first:
+            await first.open()  # plotly's first import is not safe from two threads
         peer = report("stock page, 20 students", *await lesson(StockStudent, stock.port, 20, 40))
     process, megabytes = psutil.Process(server.pid), []
     work = asyncio.create_task(lesson(Student, server.port, 200, 60 * minutes))
     while not work.done():
         await asyncio.wait([work], timeout=6 * minutes + 2)
-        megabytes.append(round(process.memory_info().rss / 1e6))
+        megabytes.append(sum(p.memory_info().rss for p in [process, *process.children()]) // 10**6)
     ours = report("200 students, each acting every 3 s", *work.result())
     print(f"  p95 is {peer / ours:.1f}x below the stock page's; MB by tenths: {megabytes}")
 

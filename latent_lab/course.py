@@ -84,7 +84,7 @@ def neighbours(entry: Entry) -> tuple[Entry | None, Entry | None]:
 @cache
 def load_script(entry: Entry) -> ModuleType:
     """A page's script, run once for all visitors. Pages are files, not an importable package."""
-    spec = spec_from_file_location(f"page:{entry.script}", PAGES / entry.script)
+    spec = spec_from_file_location(f"page:{entry.address}", PAGES / entry.script)
     assert spec is not None
     assert spec.loader is not None
     module = module_from_spec(spec)

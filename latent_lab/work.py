@@ -10,20 +10,24 @@ from typing import ParamSpec, TypeVar, cast
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from latent_lab.second_core import on_second_core
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _TURN = threading.Semaphore(1)
 
 
-def shared(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def shared(size: int, *, slow: bool = False) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Keep the last `size` results for all visitors. Never use it on a visitor's own data.
 
     When a class opens one link together, the first student computes and the rest wait for that.
+    A `slow` function, of more than about 10 ms, is computed in a second process.
     """
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
-        cached = cast(Callable[P, T], lru_cache(size)(function))
+        compute = on_second_core(function) if slow else function
+        cached = cast(Callable[P, T], lru_cache(size)(compute))
         lock_for = lru_cache(size)(lambda *key: threading.Lock())
         choosing = threading.Lock()
 

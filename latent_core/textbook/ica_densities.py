@@ -1,5 +1,6 @@
 """The source densities that the ICA lessons assume, each with its CDF g and its score."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -24,7 +25,7 @@ class Density:
 
 def log_cosh(y: Array) -> Array:
     """log cosh y, without overflow."""
-    return np.asarray(np.abs(y) + np.log1p(np.exp(-2 * np.abs(y))) - np.log(2))
+    return np.asarray(np.abs(y) + np.log1p(np.exp(-2 * np.abs(y))) - math.log(2))
 
 
 def _log_normal(y: Array) -> Array:
@@ -35,7 +36,7 @@ def _log_normal(y: Array) -> Array:
 SIGMOID = Density(
     "sigmoid",
     cdf=expit,
-    log_density=lambda y: -2 * log_cosh(y / 2) - np.log(4),
+    log_density=lambda y: -2 * log_cosh(y / 2) - math.log(4),
     score=lambda y: 1 - 2 * expit(y),
 )
 

@@ -20,7 +20,7 @@ FASTICA_STEPS = 15
 
 
 def runners(x: Array, rates: Sequence[float], rng: np.random.Generator) -> dict[str, list[Array]]:
-    """Each rule's iterates at each rate. FastICA uses all of x in every step; the others one row."""
+    """Each rule's iterates at each rate. FastICA uses all of x in a step; the others one row."""
     start, shuffled = np.eye(x.shape[1]), rng.permutation(x)
     turns = islice(iterate(fastica_step, start, x, FASTICA_STEPS), 1, None)
     return {
@@ -62,9 +62,6 @@ def snapshots(iterates: Iterable[Array], steps: Iterable[int]) -> tuple[Array, i
 
 def likelihoods(path: Array, x: Array) -> Array:
     """`log_likelihood` at each B of a path. Single precision is ample for a chart, and quicker."""
-    y = path.reshape(-1, x.shape[1]).astype(np.float32) @ x.T.astype(np.float32)
-    size = np.abs(y)
-    sources = -(size + 2 * np.log(1 + np.exp(-np.minimum(size, 40)))).mean(axis=1)  # log g′(y)
-    return np.asarray(
-        sources.reshape(len(path), -1).sum(axis=1) + np.linalg.slogdet(path).logabsdet
-    )
+    y = np.matmul(path.reshape(-1, x.shape[1]), x.T, dtype=np.float32)
+    sources = SIGMOID.log_density(y).mean(axis=1).reshape(len(path), -1).sum(axis=1)
+    return np.asarray(sources + np.linalg.slogdet(path).logabsdet)

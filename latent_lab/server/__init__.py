@@ -1,6 +1,5 @@
 """What the server does besides running pages."""
 
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -10,6 +9,7 @@ from starlette.routing import Route
 from streamlit import net_util
 from threadpoolctl import threadpool_limits
 
+from latent_lab import second_core
 from latent_lab.server.files import our_script, streamlit_file
 from latent_lab.server.share import invitation_for
 from latent_lab.server.uploads import UploadQueue
@@ -38,7 +38,6 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     keep_to_this_machine()
     # Visitors share the cores; small matrices only lose time to BLAS threads.
     threadpool_limits(1)
-    # A long job then hands the interpreter to a waiting drag after 1 ms instead of 5.
-    sys.setswitchinterval(0.001)
     prepare_pages()
     yield
+    second_core.stop()

@@ -7,6 +7,7 @@ from importlib import import_module
 
 import latent_core
 import latent_lab
+from latent_lab import second_core
 from latent_lab.course import COURSE, load_script
 from latent_lab.stage.answer import answer
 
@@ -22,5 +23,6 @@ def prepare_pages() -> None:
         for script in scripts:
             if hasattr(script, "draw"):
                 answer(script.draw, {})
+        second_core.start()
 
     threading.Thread(target=draw_every_page, daemon=True).start()

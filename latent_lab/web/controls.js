@@ -137,8 +137,10 @@ export class ControlPanel {
     const previous = this.built;
     this.built = new Map();
     for (const control of this.state.answer.controls) {
-      const { kind, name, options, cells, fps } = control;
-      const key = JSON.stringify([kind, name, options, cells?.length, cells?.[0].length, fps]);
+      const { kind, name, label, options, cells, fps, texts } = control;
+      // A slider may be renamed under the hand. Any other control is built anew.
+      const shape = texts ? [fps] : [label, options, cells?.length, cells?.[0].length];
+      const key = JSON.stringify([kind, name, ...shape]);
       const entry = previous.get(key) ?? this.build(control);
       entry.control = control;
       entry.widget.show();

@@ -144,7 +144,7 @@ def words(key: str, at: Scrubber, race: Race) -> tuple[Frames, list[str | Frames
     ]
 
 
-@shared(32)
+@shared(32, slow=True)
 def run_race(trap: str, seed: int) -> Race:
     last = TRAPS[trap].iterations
     kept = np.arange(1, last + 1) if last < 100 else np.unique(np.geomspace(1, last, 50).round())

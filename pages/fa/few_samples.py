@@ -116,7 +116,7 @@ def draw(ui: Controls) -> Scene:
     )
 
 
-@shared(64)
+@shared(64, slow=True)
 def experiment(seed: int, data: str) -> tuple[dict[str, Array], Array]:
     """At each n: every model's median score over the splits, and the first split's eigenvalues."""
     rng, sizes = np.random.default_rng(seed), SIZES[data]

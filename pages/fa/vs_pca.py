@@ -95,7 +95,7 @@ def draw(ui: Controls) -> Scene:
     )
 
 
-@shared(48)
+@shared(48, slow=True)
 def fits(seed: int, unit: float) -> tuple[Array, Array, Array, Array]:
     """At each noise level: the points to draw, √λ₁u₁, FA's W, and FA's ψ₂."""
     frames = []

@@ -39,7 +39,7 @@ RESTARTS = 10
 LANE = 8  # the room for one trace
 
 
-@shared(32)
+@shared(32, slow=True)
 def sample(seed: int) -> tuple[Array, Array]:
     """Lopsided sources, so that a flip can be seen, and the BA at which each restart ends."""
     s = draw_sources(["skewed"] * 2, 2000, seed=seed, autocorrelation=[0.8, 0.1])

@@ -50,7 +50,7 @@ class Dial:
     sir: Array  # of the worse output: unwhitened, a turn can clean one and not the other
 
 
-@shared(32)
+@shared(32, slow=True)
 def dial(seed: int, whitened: bool) -> Dial:
     rng = np.random.default_rng(seed)
     duet = Duet.of(two_voices(rng).s, rng)

@@ -52,7 +52,7 @@ def as_grey(tiles: Array, contrast: Array | float) -> Array:
     return np.clip(127.5 + 127.5 * tiles / contrast, 0, 255).astype(np.uint8)
 
 
-@shared(64)
+@shared(64, slow=True)
 def learn(data: str, seed: int) -> Learnt:
     rng = np.random.default_rng(seed)
     bases, kurtoses, densities = [], [], []

@@ -55,7 +55,7 @@ class Morph:
     errors: Array  # of ICA's angle, in each fresh sample
 
 
-@shared(48)
+@shared(48, slow=True)
 def morphed(kind: str, seed: int) -> Morph:
     gaussian = sources.draw(["gaussian"] * 2, N * (1 + TRIALS), seed=seed).reshape(-1, N, 2)
     samples = sources.bend(gaussian, kind, AMOUNTS)

@@ -54,7 +54,7 @@ def coefficients(kinds: tuple[str, ...], memory: str) -> list[float]:
     return [coefficient_for(*pair) for pair in zip(kinds, AUTOCORRELATIONS[memory], strict=True)]
 
 
-@shared(2048)
+@shared(2048, slow=True)
 def trial(kinds: tuple[str, ...], memory: str, method: str, number: int) -> tuple[Array, Array]:
     """BA (sizes×3×3) and each source's SIR (sizes×3)."""
 

@@ -84,7 +84,7 @@ def race(party: Party, rng: np.random.Generator) -> Race:
     return duet, runs
 
 
-@shared(32)
+@shared(32, slow=True)
 def race_of_voices(seed: int) -> Race:
     rng = np.random.default_rng(seed)
     return race(two_voices(rng), rng)

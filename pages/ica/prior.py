@@ -42,7 +42,7 @@ Y = np.linspace(-5, 5, 101)
 EDGES, BIN = np.linspace(-5, 5, 18, retstep=True)
 
 
-@shared(32)
+@shared(32, slow=True)
 def trials(seed: int) -> dict[tuple[str, str], tuple[Duet, Array]]:
     """Every assumption against every kind of source: the data, and B after each of `STEPS`."""
     rng = np.random.default_rng(seed)

@@ -23,7 +23,8 @@ LET_GO = (
 GOOD_DB = 6  # a voice with four times the power of everything else
 
 # Apart, so that nobody's dragging pushes out the rooms that the whole class opens.
-hear_as_opened, hear_as_moved = shared(len(ROOMS))(hear), shared(4)(hear)
+hear_as_opened = shared(len(ROOMS), slow=True)(hear)
+hear_as_moved = shared(4, slow=True)(hear)
 
 
 def draw(ui: Controls) -> Scene:

@@ -24,7 +24,7 @@ CODE = (standardise, scree, noise_ceiling, count_above)
 TABLES = 200
 
 
-@shared(2)
+@shared(2, slow=True)
 def pure_noise(n: int, d: int) -> tuple[Array, Array]:
     """The ceiling for n×d noise, and the eigenvalues of fresh tables on which to try the rules."""
     rng = np.random.default_rng([n, d])

@@ -35,7 +35,7 @@ def sample(rng: np.random.Generator, n: int, true_k: int) -> tuple[Array, Array]
     return x[:n], x[n:]
 
 
-@shared(64)
+@shared(64, slow=True)
 def peaks(n: int, true_k: int) -> Array:
     """The share of other samples whose held-out likelihood peaks at each k."""
     rng = np.random.default_rng([n, true_k])

@@ -27,7 +27,7 @@ PULL = r"\dfrac{{\residual{{\sigma^2}}}}{{\lambda_{}}}=\dfrac{{{:.2f}}}{{{:.2f}}
 POINTS = {1: 28, 2: 40}
 
 
-@shared(48)
+@shared(48, slow=True)
 def family(seed: int, k: int) -> panels.Family:
     x = gaussian_cloud(np.random.default_rng(seed), POINTS[k], AXES[k])
     x, mean = x - x.mean(axis=0), np.zeros(k + 1)

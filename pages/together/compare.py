@@ -45,10 +45,10 @@ def trial(world: str, sigma: float, n: int, number: int) -> tuple[Array, dict[st
     return z[:SHOWN].copy(), {m: replace(o, scores=o.scores[:SHOWN].copy()) for m, o in outcomes}
 
 
-shown_trial = shared(256)(trial)
+shown_trial = shared(256, slow=True)(trial)
 
 
-@shared(4096)
+@shared(4096, slow=True)
 def scores(world: str, sigma: float, n: int, number: int) -> Array:
     """Signal, separation and held-out log-likelihood (3×models)."""
     outcomes = trial(world, sigma, n, number)[1].values()

@@ -3,7 +3,7 @@ import pytest
 
 from tests.support.pages import show
 
-pytestmark = pytest.mark.parametrize("seed", (0, 16, 32))  # far enough apart to share no trial
+pytestmark = pytest.mark.parametrize("seed", [0, 16, 32])  # far enough apart to share no trial
 SIGNAL, APART, HELD_OUT = "Signal kept", "Sources apart (SIR)", "Held-out log p(x), less PPCA’s"
 PICK = "Simplest model that fits"
 

@@ -3,7 +3,7 @@ import pytest
 
 from tests.support.pages import show
 
-pytestmark = pytest.mark.parametrize("seed", (0, 15))  # far enough apart to share no trial
+pytestmark = pytest.mark.parametrize("seed", [0, 15])  # far enough apart to share no trial
 
 
 def curves(**state):

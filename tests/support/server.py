@@ -35,6 +35,9 @@ def serving(command=LAUNCHER, *, port=None, **options):
         wait_until_listening(port, process)
         yield Server(port, process.pid)
     finally:
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(5)
         process.kill()
         process.wait()
 
