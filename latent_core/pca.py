@@ -14,6 +14,7 @@ from latent_core.validation import (
     check_k,
     column_labels,
     column_names,
+    room_to_vary,
 )
 
 
@@ -55,8 +56,7 @@ def fit_pca(x: ArrayLike, k: int, *, standardize: bool = False) -> PCA:
     """
     data = as_matrix(x)
     n, d = data.shape
-    span = min(n - 1, d)
-    k = check_k(k, span, f"{n} rows of {d} columns vary in at most {span} directions")
+    k = check_k(k, *room_to_vary(n, d))
     labels = column_labels(x, d)
     spectrum = leading_spectrum(data, k, labels, standardize=standardize)
     columns = spectrum.columns

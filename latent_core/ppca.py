@@ -15,7 +15,14 @@ from latent_core.missing_em import UNFINISHED, step_limit
 from latent_core.moments import fix_signs
 from latent_core.ppca_search import best_of_rivals, climb, may_have_rivals
 from latent_core.spectrum import Spectrum, leading_spectrum, rounding_variance
-from latent_core.validation import Labels, as_matrix, check_k, column_labels, column_names
+from latent_core.validation import (
+    Labels,
+    as_matrix,
+    check_k,
+    column_labels,
+    column_names,
+    room_to_vary,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +52,8 @@ def fit_ppca(x: ArrayLike, k: int) -> PPCA:
     """
     data, missing, notes = drop_empty_rows(as_matrix(x, allow_missing=True))
     n, d = data.shape
-    span = min(n - 1, d)
-    reason = f"{n} rows of {d} columns vary in at most {span} directions, and noise needs one"
-    k = check_k(k, span - 1, reason)
+    span, reason = room_to_vary(n, d)
+    k = check_k(k, span - 1, f"{reason}, and noise needs one")
     labels = column_labels(x, d)
     if missing:
         model = ppca_by_em(data, k, labels, notes)

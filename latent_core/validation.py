@@ -43,6 +43,16 @@ def as_matrix(
     return matrix
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def room_to_vary(n: int, d: int, noun: str = "column") -> tuple[int, str]:
+    """The most directions that a table can vary in, and those words."""
+    span = min(n - 1, d)
+    return span, f"{n:,} rows of {counted(d, noun)} vary in at most {counted(span, 'direction')}"
+
+
 def check_k(k: object, largest: int, reason: str = "") -> int:
     """Return `k` if it is a whole number from 1 to `largest`. `reason` explains that limit."""
     if isinstance(k, bool) or not isinstance(k, Integral):

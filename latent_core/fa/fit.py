@@ -20,6 +20,7 @@ from latent_core.validation import (
     column_labels,
     column_names,
     name_columns,
+    room_to_vary,
 )
 
 
@@ -96,9 +97,8 @@ def fit_fa_from_covariance(
 
 def _check_factors(k: int, n: int, columns: Columns) -> int:
     d = int((~columns.constant).sum())
-    span = min(n - 1, d)
-    reason = f"{n} rows of {d} varying columns span at most {span} directions, and noise needs one"
-    return check_k(k, span - 1, reason)
+    span, reason = room_to_vary(n, d, "non-constant column")
+    return check_k(k, span - 1, f"{reason}, and noise needs one")
 
 
 def _check_covariance(s: Array, labels: Labels) -> Columns:

@@ -23,10 +23,14 @@ class Axis:
 
 @dataclass(frozen=True, kw_only=True)
 class Panel:
-    """`weight` is the panel's share of its row or column."""
+    """`weight` is the panel's share of its row or column.
+
+    A phone shows the `leading` panels above the controls; by default, the first.
+    """
 
     title: Text = ""
     weight: float = 1.0
+    leading: bool = False
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import streamlit as st
 
 from latent_core.io import Table
 from latent_core.io.notes import list_names
+from latent_core.validation import counted
 from latent_lab.table.background import background_columns, stray_answers, worded_answers
 from latent_lab.table.markup import Listing, Reading, doubts, listings_html, readings_html
-from latent_lab.table.readings import counted
 from latent_lab.table.workspace import Workspace
 
 MOST_NOTES = 3

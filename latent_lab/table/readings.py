@@ -4,6 +4,7 @@ import numpy as np
 
 from latent_core import ICA, PPCA, CrossValidation, FactorAnalysis, ParallelAnalysis
 from latent_core.io.notes import list_names
+from latent_core.validation import counted
 from latent_lab.table.analysis import Analysis, filling_settings
 from latent_lab.table.background import channel_positions
 from latent_lab.table.column_charts import SALIENT
@@ -41,10 +42,6 @@ WINNERS = {
     "ICA": "The data are not Gaussian, and it pays to model that. Groups, outliers and the steps "
     "of a rating scale can all cause that.",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def summary(analysis: Analysis) -> str:

@@ -95,13 +95,17 @@ export class Layout {
         const found = spareSlots.findIndex((slot) => slot.kind === panel.kind);
         const slot = found < 0 ? new Slot(this.stage, panel.kind) : spareSlots.splice(found, 1)[0];
         Object.assign(slot, { panel, shown: null });
-        slot.root.classList.toggle("main", this.slots.push(slot) === 1);
+        this.slots.push(slot);
         root = slot.root;
       }
       root.style.setProperty("--weight", panel.weight);
       return root;
     };
     setChildren(this.root, [place(picture)]);
+    const leading = this.slots.filter((slot) => slot.panel.leading);
+    const main = leading.length ? leading : this.slots.slice(0, 1);
+    for (const slot of this.slots) slot.root.classList.toggle("main", main.includes(slot));
+    this.root.style.setProperty("--leading", String(main.length));
     for (const slot of spareSlots) slot.view.destroy();
   }
 

@@ -31,6 +31,8 @@ export class PlaneView {
   /** @param {Part} panel */
   paint(panel) {
     this.panel = panel;
+    const aspect = (panel.x.high - panel.x.low) / (panel.y.high - panel.y.low);
+    if (panel.kind === "Picture") this.root.style.setProperty("--aspect", String(Math.abs(aspect)));
     this.stage.describe(this.surface.canvas, panel);
     this.draw();
   }

@@ -103,7 +103,7 @@ def clouds(kind: str, data: Morph, mixing: Array, turn: Scrubber, morph: Scrubbe
             turn.handle(centre + (ring - 0.32) * mixings[:, :, 0], f"The {name} cloud",
                         role="truth"),
         ]  # fmt: skip
-    return Picture(marks, Axis(-2.1 * wide, 2.1 * wide), Axis(-tall, 1.17 * tall), weight=2.7)
+    return Picture(marks, Axis(-2.1 * wide, 2.1 * wide), Axis(-tall, 1.17 * tall), weight=2.2)
 
 
 def contrast(kind: str, data: Morph, turn: Scrubber, morph: Scrubber | None) -> Chart:
@@ -117,7 +117,12 @@ def contrast(kind: str, data: Morph, turn: Scrubber, morph: Scrubber | None) -> 
         Path(at_stage(curves, morph), role="ink", name=f"{name} contrast"),
         Points(now, role="truth", size=6),
     ]  # fmt: skip
-    degrees = Axis(0, 180, ticks=[(a, f"{a}°") for a in range(0, 181, 45)])
+    degrees = Axis(
+        0,
+        180,
+        f"angle in the {'left' if morph else 'Gaussian'} cloud",
+        ticks=[(a, f"{a}°") for a in range(0, 181, 45)],
+    )
     low, high = min(data.kurtosis.min(), -BAND), max(data.kurtosis.max(), BAND)
     margin = 0.12 * (high - low)
     return Chart(marks, degrees, Axis(low - margin, high + margin, "kurtosis κ", ticks=TICKS[kind]))

@@ -77,7 +77,9 @@ def draw(ui: Controls) -> Scene:
     )
     cloud = [Points(duet.white[::2], matrix=step.each(path), size=1.8, opacity=0.5, name="outputs")]
     ends = {key: d.sir(p[-1:])[0] for key, (d, p) in results.items()}
-    outputs = Plane(cloud, Axis(-5, 5, "y₁"), Axis(-5, 5, "y₂"), title="The outputs", weight=2.1)
+    outputs = Plane(
+        cloud, Axis(-5, 5, "y₁"), Axis(-5, 5, "y₂"), title="The outputs", weight=2.1, leading=True
+    )
     return Scene(
         Row(
             [
@@ -127,7 +129,7 @@ def slope_charts(probe: Scrubber, density: Density, histogram: Bars, top: float)
     ]
     return [
         Chart(above, Axis(-5, 5), Axis(-0.08, 1.12), title=f"The {density.name} CDF g"),
-        Chart(below, Axis(-5, 5, "y"), Axis(0, top), title="Its density p = g′"),
+        Chart(below, Axis(-5, 5, "y"), Axis(0, top), title="The density p = g′", leading=True),
     ]
 
 

@@ -31,7 +31,7 @@ LOW, HIGH = (-2.5, -4.5), (8.5, 3.5)
 NEARLY_ALONG = 25  # degrees
 CENTRED = (
     r"\model{\tfrac1n\sum\|\hat x-\mu\|^2}+\residual{\tfrac1n\sum\|x-\hat x\|^2}"
-    r"=\tfrac1n\sum\|x-\mu\|^2"
+    r"={\tfrac1n\sum\|x-\mu\|^2}"
 )
 UNCENTRED = CENTRED.replace(r"-\mu", "")
 

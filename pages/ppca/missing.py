@@ -34,8 +34,8 @@ def model(k: int) -> tuple[Array, Array, float]:
     return maximum_likelihood(training_and_test()[0], k)
 
 
-def picture(title: str, marks: list[Mark], weight: float = 1) -> Picture:
-    return Picture(marks, Axis(0, SIDE), Axis(0, SIDE), title=title, weight=weight)
+def picture(title: str, marks: list[Mark], *, leading: bool = False) -> Picture:
+    return Picture(marks, Axis(0, SIDE), Axis(0, SIDE), title=title, leading=leading)
 
 
 def draw(ui: Controls) -> Scene:
@@ -66,7 +66,7 @@ def draw(ui: Controls) -> Scene:
         brush,
     ]
     guesses = [
-        picture("PPCA's guess", ink(filled, "posterior")),
+        picture("PPCA's guess", ink(filled, "posterior"), leading=True),
         picture("Column means", ink(np.where(missing, mean, x), "means")),
     ]
     checks = [
@@ -88,7 +88,9 @@ def draw(ui: Controls) -> Scene:
             ],
         ),
     ]
-    pictures = Row([picture("Draw here to erase", canvas), Column([Row(guesses), Row(checks)])])
+    pictures = Row(
+        [picture("Draw here to erase", canvas, leading=True), Column([Row(guesses), Row(checks)])]
+    )
     formula = [r"\model{\hat x_m}=\mu_m+W_m\,\mathbb E[\latent z\mid x_o]"]
     if not missing.any():
         caption = "Nothing is missing. Draw on the digit to erase pixels."
