@@ -9,6 +9,10 @@ const NAMESPACES = /** @type {Record<string, string>} */ ({
   svg: "http://www.w3.org/2000/svg",
   math: "http://www.w3.org/1998/Math/MathML",
 });
+/** @type {Record<string, string>} */
+const ATTRIBUTES = { className: "class", ariaHidden: "aria-hidden" };
+/** @type {WeakMap<Node, string>} */
+const madeFrom = new WeakMap();
 
 const render = rehypeKatex({
   strict: false,
@@ -20,17 +24,39 @@ const render = rehypeKatex({
   trust: (/** @type {{command: string}} */ { command }) => command === "\\htmlClass",
 });
 
-/** The plug-in speaks in syntax trees. @param {Tree} tree @returns {Element | string} */
-function toNode({ value, tagName, properties, children = [] }, outer = "http://www.w3.org/1999/xhtml") {
-  if (!tagName) return value ?? "";
-  const namespace = NAMESPACES[tagName] ?? outer;
-  const made = document.createElementNS(namespace, tagName);
-  for (const [name, setting] of Object.entries(properties)) {
-    const attribute = { className: "class", ariaHidden: "aria-hidden" }[name] ?? name;
-    made.setAttribute(attribute, [setting].flat().join(" "));
-  }
-  made.append(...children.map((child) => toNode(child, namespace)));
-  return made;
+/**
+ * Make `parent`'s children match the plug-in's syntax trees. Nodes that fit are kept, since during
+ * a drag only a few digits change, and new nodes would all have to be styled again.
+ * @param {Element} parent
+ * @param {Tree[]} trees
+ */
+function fill(parent, trees) {
+  trees.forEach(({ value = "", tagName, properties, children = [] }, i) => {
+    const old = parent.childNodes[i];
+    if (!tagName) {
+      if (!(old instanceof Text)) place(parent, new Text(value), old);
+      else if (old.data !== value) old.data = value;
+      return;
+    }
+    const attributes = JSON.stringify([tagName, properties]);
+    let node = /** @type {Element} */ (old);
+    if (madeFrom.get(old) !== attributes) {
+      node = document.createElementNS(NAMESPACES[tagName] ?? parent.namespaceURI, tagName);
+      for (const [name, setting] of Object.entries(properties)) {
+        node.setAttribute(ATTRIBUTES[name] ?? name, [setting].flat().join(" "));
+      }
+      madeFrom.set(node, attributes);
+      place(parent, node, old);
+    }
+    fill(node, children);
+  });
+  while (parent.childNodes.length > trees.length) parent.lastChild?.remove();
+}
+
+/** @param {Element} parent @param {Node} node @param {ChildNode | undefined} old */
+function place(parent, node, old) {
+  if (old) old.replaceWith(node);
+  else parent.append(node);
 }
 
 /**
@@ -43,5 +69,5 @@ export function typeset(target, tex, isBlock = false) {
   /** @type {Tree[]} */
   const children = [{ type: "element", tagName: "span", properties, children: [text] }];
   render({ type: "root", children }, { message: () => console.error(`Bad TeX: ${tex}`) });
-  target.replaceChildren(...children.map((child) => toNode(child)));
+  fill(target, children);
 }

@@ -64,7 +64,7 @@ def cloud(ui: Controls, step: Scrubber, d: int) -> Scene:
     climb = climb_of(run, s)
     marks, reach = panels.cloud_marks(step, run, x, s), 1.05 * np.abs(x).max()
     trail = panels.trail(step, run.w[:, :2, 0], "model")
-    progress = climb, lowest, best
+    regression, progress = panels.regression_chart(step, run, x, reach), (climb, lowest, best)
     if d == 3:
         tip: Mark = panels.loading_arrow(step, run.w[:, :2, 0])
         above = Plane(
@@ -72,7 +72,8 @@ def cloud(ui: Controls, step: Scrubber, d: int) -> Scene:
             title="W from above",
         )  # fmt: skip
         space = Space(marks, reach, labels=("", "", ""), eye=(0.62, -0.82, 0.3))
-        return scene(step, run, space, [above, panels.covariance_chart(step, run, s)], progress, "")
+        small = [above, regression, panels.covariance_chart(step, run, s)]
+        return scene(step, run, space, small, progress, "")
 
     exact = exact_loadings(s)
     branches = np.vstack([-exact, [np.nan, np.nan], exact])
@@ -80,7 +81,6 @@ def cloud(ui: Controls, step: Scrubber, d: int) -> Scene:
     marks += [*panels.only_when(step, (best - climb < CLOSE).tolist(), [perfect]), trail, handle]
     wide, tall = np.maximum(1.08 * np.abs([*x, 2 * np.sqrt(s.diagonal())]).max(axis=0), 4)
     main = Plane(marks, Axis(-wide, wide, "x₁"), Axis(-tall, tall, "x₂"))
-    regression = panels.regression_chart(step, run, x, reach)
     return scene(step, run, main, [regression], progress, NOT_IDENTIFIED)
 
 
@@ -145,11 +145,11 @@ def scene(
         for i, words in enumerate(panels.by_half(step, START, AFTER_E, AFTER_M))
     ]
     charts = [*small, panels.climb_chart(step, climb, lowest, best)]
-    half = (len(charts) + 1) // 2
+    half = len(charts) // 2
     side = Column([Row(charts[:half]), Row(charts[half:])])
     share = (climb - lowest) / max(best - lowest, 1e-9)
     return Scene(
-        Row([replace(main, weight=1.6 if len(small) == 1 else 1.25), side]),
+        Row([replace(main, weight=1.6 if len(small) == 1 else 1.12), side]),
         caption=step.each(captions),
         formula=panels.active_formula(step, run),
         readouts=[
