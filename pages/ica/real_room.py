@@ -5,7 +5,7 @@ from functools import partial
 from latent_core.room import direct_paths, record
 from latent_core.separation.iva import learn_unmixing, shared_variances
 from latent_core.textbook.iva import auxiva_update
-from latent_lab.audio.floor_plan import WALLS, Layout, hear, plan
+from latent_lab.audio.floor_plan import WALLS, Hearing, Layout, hear, plan
 from latent_lab.audio.tracks import in_decibels
 from latent_lab.stage import Column, Controls, Readout, Row, Scene, Sounds
 from latent_lab.theme import SOURCES, Role
@@ -22,9 +22,13 @@ LET_GO = (
 )
 GOOD_DB = 6  # a voice with four times the power of everything else
 
-# Apart, so that nobody's dragging pushes out the rooms that the whole class opens.
-hear_as_opened = shared(len(ROOMS), slow=True)(hear)
 hear_as_moved = shared(4, slow=True)(hear)
+
+
+@shared(1)
+def rooms_as_opened() -> dict[float | None, Hearing]:
+    """All at once, so that the slider has nothing to wait for."""
+    return {rt60: hear(Layout(TALKERS, MICROPHONES, rt60)) for rt60 in ECHO_TIMES}
 
 
 def draw(ui: Controls) -> Scene:
@@ -42,11 +46,15 @@ def draw(ui: Controls) -> Scene:
     )
     places = tuple(tuple(at) for at, _ in dragged)
     layout = Layout(places[:2], places[2:], rt60)
-    as_opened = places == TALKERS + MICROPHONES
-    # The plan follows the hand; the slow sound waits for it to let go.
-    waiting = not as_opened and "hearing" in belongings() and ui.dragging
-    listen = hear_as_opened if as_opened else hear_as_moved
-    belongings()["hearing"] = hearing = belongings()["hearing"] if waiting else listen(layout)
+    waiting = False
+    if places == TALKERS + MICROPHONES:
+        hearing = rooms_as_opened()[rt60]
+    elif "hearing" in belongings() and ui.dragging:
+        # The plan follows the hand; the slow sound waits for it to let go.
+        hearing, waiting = belongings()["hearing"], True
+    else:
+        hearing = hear_as_moved(layout)
+    belongings()["hearing"] = hearing
 
     tracks, scores = hearing.tracks, hearing.scores
     results = [

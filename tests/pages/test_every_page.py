@@ -2,16 +2,15 @@
 
 import re
 
-import numpy as np
 import pytest
 
 from latent_core import InputError
 from latent_lab import markup
 from latent_lab.course import BY_ADDRESS, COURSE, load_script
 from latent_lab.lesson import read_lesson
-from latent_lab.stage import Brush, Controls, Handle, wire
-from latent_lab.stage.controls import as_text
+from latent_lab.stage import Controls, wire
 from latent_lab.stage.frames import at_frame
+from tests.support.extremes import extremes
 
 NOT_LESSONS = ("", "your-table", "your-audio")
 LESSONS = [entry for entry in COURSE if entry.address not in NOT_LESSONS]
@@ -37,30 +36,6 @@ def drawn(entry, state):
         assert shown.caption
         assert not re.search(r"\b(nan|inf)\b", " ".join(texts)), (state, texts)
     return controls, scene
-
-
-def extremes(controls, scene):
-    """Each way to push one control to an end."""
-    for spec in controls.specs:
-        name = spec["name"]
-        if spec["kind"] == "slider":
-            yield from ({name: as_text(spec["values"][end])} for end in (0, -1))
-        elif spec["kind"] == "choice":
-            yield from ({name: key} for key, _ in spec["options"] if key != spec["value"])
-        elif spec["kind"] == "toggle":
-            yield {name: str(1 - int(spec["value"]))}
-        elif spec["kind"] == "matrix":
-            yield from ({name: as_text(np.full_like(spec["cells"], v))} for v in (0, spec["limit"]))
-        elif spec["kind"] == "button":
-            yield {key: value for key, value in spec["sets"].items() if value is not None}
-    parts = list(scene.parts())
-    free = [part for part in parts if isinstance(part, Handle) and part.track is None]
-    for place in (lambda h: h.low, lambda h: h.high, lambda h: np.clip(0, h.low, h.high)):
-        yield from ({h.control: as_text(place(h))} for h in free if not h.small)
-        if len(free) > 1:
-            yield {h.control: as_text(place(h)) for h in free}
-    for brush in (part for part in parts if isinstance(part, Brush)):
-        yield from ({brush.control: cell * brush.mask.size} for cell in "01")
 
 
 @each(STAGES)
