@@ -4,6 +4,7 @@ Python runs one thread at a time, so one student's new sample would hold up ever
 Only bundled and random data go there, never a visitor's own.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -60,6 +61,7 @@ def _prepare() -> None:
         if not entry.address.startswith("your-"):
             load_script(entry)
     threadpool_limits(1)
+    gc.freeze()
 
 
 def _end_with_the_server() -> None:

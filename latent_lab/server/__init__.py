@@ -1,5 +1,6 @@
 """What the server does besides running pages."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -38,6 +39,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     keep_to_this_machine()
     # Visitors share the cores; small matrices only lose time to BLAS threads.
     threadpool_limits(1)
+    # A full collection stops every visitor for 0.1 s. By default a class would cause one every 4 s.
+    gc.set_threshold(10_000, 10, 20)
     prepare_pages()
     yield
     second_core.stop()
