@@ -140,7 +140,7 @@ async def dragging(server, minutes):
 
 
 def upload_and_fit(server, finished):
-    """One student with a real browser: 100,000×50 numbers, then factor analysis, over and over."""
+    """One student with a real browser: 100,000×50 numbers and their PCA, over and over."""
     rng = np.random.default_rng(0)
     x = rng.standard_normal((100_000, 4)) @ rng.standard_normal((4, 50))
     rows = (",".join(f"{v:.5f}" for v in row) for row in x + rng.standard_normal(x.shape))
