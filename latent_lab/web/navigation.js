@@ -1,6 +1,8 @@
 /** Moving between pages without reloading, so that a visitor's uploads stay with them. */
 
 const HOME = new URL("..", import.meta.url);
+const LONGEST_WAIT = 500; // milliseconds
+let postponed = 0;
 
 export function isPresenting() {
   return new URLSearchParams(location.search).get("present") === "1";
@@ -13,7 +15,13 @@ export function currentLink() {
 }
 
 /** @param {string} href */
-export function visit(href) {
+export function visit(href, deadline = performance.now() + LONGEST_WAIT) {
+  clearTimeout(postponed);
+  // A stage's request that is sent after the move would draw into the wrong page.
+  if (document.querySelector("[data-waiting]") && performance.now() < deadline) {
+    postponed = setTimeout(() => visit(href, deadline), 20);
+    return;
+  }
   currentLink(); // so that the back button returns to the same picture
   const address = new URL(href);
   if (isPresenting()) address.searchParams.set("present", "1");

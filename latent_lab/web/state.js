@@ -41,6 +41,7 @@ export class State {
 
   /** One request is in flight at a time. The latest values go next, so the last is never lost. */
   request(extras = {}) {
+    if (location.pathname !== this.path) return; // it would interrupt the page that is opening
     if (this.waiting) {
       this.queued = { ...this.queued, ...extras };
       return;

@@ -52,3 +52,15 @@ def test_share_and_the_list_of_keys(visit, server):
     page.keyboard.press("Escape")
     page.keyboard.press("?")
     expect(page.get_by_text("Play or pause")).to_be_visible()
+
+
+def test_moving_on_in_the_middle_of_a_request_opens_the_next_page(visit):
+    page = visit("ppca-generate?present=1")
+    for address in ("ppca-fit", "ppca-subspace", "ppca-why-eigenvectors"):
+        page.evaluate(
+            """() => ['n', 'r', 'PageDown', 'PageDown', 'PageDown'].forEach((key) =>
+                document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true})))"""
+        )
+        page.wait_for_selector(f".st-key-below-{address} .neighbours", state="attached")
+        settle(page)
+    assert link_of(page) == "ppca-why-eigenvectors?present=1"
